@@ -9,6 +9,7 @@
 #include <optional>
 #include <vector>
 
+#include "harness/core/error.h"
 #include "harness/transport/websocket_bytes.h"
 
 namespace wireproof {
