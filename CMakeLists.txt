@@ -13,6 +13,7 @@ find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(Threads REQUIRED)
 
@@ -27,7 +28,7 @@ endif()
 
 add_library(wireproof_headers INTERFACE)
 target_include_directories(wireproof_headers INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR};${GENERATED_DIR}>")
-target_link_libraries(wireproof_headers INTERFACE fmt::fmt simdjson::simdjson Threads::Threads
+target_link_libraries(wireproof_headers INTERFACE fmt::fmt pugixml::pugixml simdjson::simdjson Threads::Threads
                       "$<BUILD_INTERFACE:Boost::headers;nlohmann_json::nlohmann_json>")
 
 wireproof_list(protocol_list.h WIREPROOF_PROTOCOLS "harness/([a-z0-9_]+)/protocol.cpp" "harness/*/protocol.cpp" core)
@@ -42,6 +43,8 @@ target_link_libraries(wireproof_library PUBLIC wireproof_headers)
 wireproof_sources(program_sources harness/cli)
 add_executable(wireproof ${program_sources})
 target_compile_definitions(wireproof PRIVATE WIREPROOF_VERSION="${PROJECT_VERSION}")
+# Parsing options takes no time to run, and most of the build to optimise.
+set_source_files_properties(harness/cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(wireproof PRIVATE wireproof_library CLI11::CLI11)
 
 if(WIREPROOF_TESTS)

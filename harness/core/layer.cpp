@@ -6,6 +6,17 @@
 #include "harness/core/text.h"
 
 namespace wireproof {
+namespace {
+
+std::optional<Fault> for_each_payload(const Layer& layer, std::string_view wire,
+                                      const Limits& limits, const Framer::Handler& handle) {
+  const std::unique_ptr<Framer> framer = layer.framer(limits);
+  if (!framer) return handle(wire);
+  if (std::optional<Fault> fault = framer->push(wire, handle)) return fault;
+  return framer->end();
+}
+
+}  // namespace
 
 std::optional<Fault> Layer::validate(std::string_view payload, const Limits& limits) const {
   Result<Value> value = decode(payload, limits);
@@ -33,19 +44,27 @@ void Layer::annotate(std::string_view wire, const Limits& /*limits*/,
   }
 }
 
-Result<Value::Array> decode_all(const Layer& layer, std::string_view wire, const Limits& limits) {
-  Value::Array values;
-  const Framer::Handler collect = [&](std::string_view payload) -> std::optional<Fault> {
+Framer::Handler collect_values(const Layer& layer, const Limits& limits, Value::Array& values) {
+  return [&](std::string_view payload) -> std::optional<Fault> {
     Result<Value> value = layer.decode(payload, limits);
     if (!value) return std::move(value.error());
     values.push_back(std::move(*value));
     return std::nullopt;
   };
-  const std::unique_ptr<Framer> framer = layer.framer(limits);
-  std::optional<Fault> fault = framer ? framer->push(wire, collect) : collect(wire);
-  if (!fault && framer) fault = framer->end();
-  if (fault) return std::unexpected(std::move(*fault));
+}
+
+Result<Value::Array> decode_all(const Layer& layer, std::string_view wire, const Limits& limits) {
+  Value::Array values;
+  if (auto fault = for_each_payload(layer, wire, limits, collect_values(layer, limits, values))) {
+    return std::unexpected(std::move(*fault));
+  }
   return values;
+}
+
+std::optional<Fault> validate_all(const Layer& layer, std::string_view wire, const Limits& limits) {
+  return for_each_payload(layer, wire, limits, [&](std::string_view payload) {
+    return layer.validate(payload, limits);
+  });
 }
 
 Limits highest_limits(const Layer& layer) {

@@ -63,6 +63,10 @@ class Layer {
   virtual std::size_t max_payload(const Limits& limits) const = 0;
   // Null for a whole layer.
   virtual std::unique_ptr<Framer> framer(const Limits& /*limits*/) const { return nullptr; }
+  // The rule that a stream decoder breaks if it is right only for some chunkings.
+  virtual std::string_view chunking_rule() const { return {}; }
+  // The payload with its framing.
+  virtual Bytes frame(std::string_view payload) const { return Bytes(payload); }
   bool is_stream() const { return framer({}) != nullptr; }
 
   virtual Result<Value> decode(std::string_view payload, const Limits& limits) const = 0;
@@ -84,8 +88,14 @@ class Layer {
   virtual const Layer* carrier() const { return nullptr; }
 };
 
+// A handler that decodes each payload into `values`. Its arguments must outlive it.
+Framer::Handler collect_values(const Layer& layer, const Limits& limits, Value::Array& values);
+
 // The values of a complete input: the one value of a whole layer, or all those of a stream.
 Result<Value::Array> decode_all(const Layer& layer, std::string_view wire, const Limits& limits);
+
+// The first fault of a complete input, found without building its values.
+std::optional<Fault> validate_all(const Layer& layer, std::string_view wire, const Limits& limits);
 
 // Every limit of the layer at its highest.
 Limits highest_limits(const Layer& layer);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "harness/core/catalogue.h"
 #include "harness/core/json.h"
 #include "harness/core/notation.h"
 #include "harness/core/protocol.h"
@@ -175,7 +176,8 @@ Vector read_vector_header(const Value& json) {
   check_case_id(vector.id);
   vector.layer = &find_layer(text_field(json, "layer"));
   vector.operation = static_cast<Operation>(choice_field(json, "op", kOperationNames));
-  for (const Value& rule : json["rules"].items()) vector.rules.push_back(rule.text());
+  for (const Value& rule : json["rules"].items())
+    check_rule_id(vector.rules.emplace_back(rule.text()));
   if (vector.rules.empty()) throw Error("\"rules\" must be an array of rule ids, and not empty");
   vector.reason = text_field(json, "reason");
   vector.verdict = static_cast<Verdict>(choice_field(json, "verdict", kVerdictNames));

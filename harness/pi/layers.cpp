@@ -64,6 +64,8 @@ class FramedLayer : public Layer {
   std::size_t max_payload(const Limits& limits) const override {
     return kMaxFrameLength.in(limits);
   }
+  Bytes frame(std::string_view payload) const override { return encode_frame(payload); }
+  std::string_view chunking_rule() const override { return "pi.frame.chunking"; }
   std::unique_ptr<Framer> framer(const Limits& limits) const override {
     return std::make_unique<FrameDecoder>(max_payload(limits));
   }

@@ -13,9 +13,8 @@ namespace wireproof {
 // A ws URL gives its TCP connection.
 std::shared_ptr<Link> connect_socket(EventLoop& loop, const Url& url);
 
-// Take over a descriptor. Neither gets `open` or `accept`.
-std::shared_ptr<Link> read_pipe(EventLoop& loop, int descriptor);
-std::shared_ptr<Link> write_pipe(EventLoop& loop, int descriptor);
+// Takes over one end of a pipe. It gets no `open` or `accept`; a writing end needs no `start`.
+std::shared_ptr<Link> pipe_link(EventLoop& loop, int descriptor);
 
 // Accepts connections until it is destroyed, and then removes its socket file.
 class Listener {

@@ -1,0 +1,100 @@
+#include "harness/candidate/adapter_json.h"
+
+#include <fmt/core.h>
+
+#include "harness/core/json.h"
+#include "harness/core/notation.h"
+#include "harness/core/protocol.h"
+#include "harness/core/text.h"
+
+namespace wireproof {
+namespace {
+
+void append_exact(std::string& line, const Value& value, const Layer* carrier) {
+  if (carrier == nullptr) return append_json(line, value, JsonStyle::exact);
+  line += R"({"$cbor":")";
+  append_hex(line, carrier->encode_unchecked(value));
+  line += "\"}";
+}
+
+void append_fields(std::string& line, const Value& fields, const Layer* carrier) {
+  if (!fields.is_map()) return append_json(line, fields, JsonStyle::plain);
+  line += '{';
+  for (const auto& [key, field] : fields.entries()) {
+    if (line.back() != '{') line += ',';
+    append_json_text(line, key);
+    line += ':';
+    if (key == "value") {
+      append_exact(line, field, carrier);
+    } else if (key == "items" || key == "steps") {
+      line += '[';
+      for (const Value& element : field.items()) {
+        if (line.back() != '[') line += ',';
+        (key == "items" ? append_exact : append_fields)(line, element, carrier);
+      }
+      line += ']';
+    } else {
+      append_json(line, field, JsonStyle::plain);
+    }
+  }
+  line += '}';
+}
+
+Value read_carried(const Value& hex) {
+  const Layer& carrier = find_layer("pi-cbor");
+  Result<Value> value = carrier.decode(from_hex(hex.text()), highest_limits(carrier));
+  if (!value) throw Error(fmt::format("\"$cbor\" holds {}", value.error().message));
+  return std::move(*value);
+}
+
+void expand_exact(Value& value) {
+  if (value.is_array()) {
+    for (Value& item : value.edit_items()) expand_exact(item);
+    return;
+  }
+  if (!value.is_map()) return;
+  Value::Map& entries = value.edit_entries();
+  const std::string_view tag = entries.size() == 1 ? std::string_view(entries[0].key) : "";
+  if ((tag == "$bytes" || tag == "$float" || tag == "$cbor") && entries[0].value.is_text()) {
+    value = tag == "$cbor" ? read_carried(entries[0].value) : read_notation(value);
+    return;
+  }
+  if (tag == "$map" && entries[0].value.is_array()) {
+    Value::Map pairs;
+    pairs.reserve(entries[0].value.items().size());
+    for (Value& pair : entries[0].value.edit_items()) {
+      if (pair.items().size() != 2 || !pair.at(0).is_text())
+        throw Error("\"$map\" needs [text, value] pairs");
+      pairs.push_back({pair.at(0).text(), std::move(pair.edit_items()[1])});
+    }
+    entries = std::move(pairs);
+  }
+  for (Value::Entry& entry : entries) expand_exact(entry.value);
+}
+
+void expand_fields(Value& fields) {
+  if (!fields.is_map()) return;
+  for (auto& [key, field] : fields.edit_entries()) {
+    if (key == "value" || key == "items") expand_exact(field);
+    if (key != "steps" || !field.is_array()) continue;
+    for (Value& step : field.edit_items()) expand_fields(step);
+  }
+}
+
+}  // namespace
+
+std::string write_adapter_line(const Value& fields, const Layer* carrier) {
+  std::string line;
+  append_fields(line, fields, carrier);
+  line += '\n';
+  return line;
+}
+
+Value read_adapter_line(std::string_view line) {
+  Value fields = parse_json(line);
+  if (!fields.is_map()) throw Error("not a JSON object");
+  expand_fields(fields);
+  return fields;
+}
+
+}  // namespace wireproof
