@@ -34,7 +34,7 @@ target_link_libraries(wireproof_headers INTERFACE fmt::fmt pugixml::pugixml simd
 wireproof_list(protocol_list.h WIREPROOF_PROTOCOLS "harness/([a-z0-9_]+)/protocol.cpp" "harness/*/protocol.cpp" core)
 wireproof_list(command_list.h WIREPROOF_COMMANDS "harness/cli/([a-z_]+)_command.cpp" "harness/cli/*_command.cpp")
 
-wireproof_sources(library_sources harness reports EXCLUDE "^harness/cli/")
+wireproof_sources(library_sources harness reports fuzzers/generators EXCLUDE "^harness/cli/")
 wireproof_embed(embedded_source vectors/*.jsonl vectors/*.script vectors/*.prelude vectors/*.json)
 add_library(wireproof_library STATIC ${library_sources} ${embedded_source})
 set_target_properties(wireproof_library PROPERTIES OUTPUT_NAME wireproof)
