@@ -1,5 +1,6 @@
 // These packages exist only inside the dsh executable, which ships no declarations for them.
 declare module "@deepseek-ai/*";
+declare module "ws";
 
 declare module "@deepseek-ai/dsh-typert-protocol" {
   export class RemoteError extends Error {

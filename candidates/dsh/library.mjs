@@ -3,6 +3,7 @@ import { Context } from "@deepseek-ai/cordis";
 import * as gatewayClient from "@deepseek-ai/dsh-api-gateway/client";
 import * as frames from "@deepseek-ai/dsh-api-gateway/stream-protocol";
 import TypertRegistry from "@deepseek-ai/dsh-typert-registry";
+import WebSocket from "ws";
 import { fromNotation, toNotation } from "./notation.mjs";
 import { serve, write } from "./channel.mjs";
 import { descriptor, parameter } from "./descriptors.mjs";

@@ -33,7 +33,7 @@ def _refuse_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not JSON")
 
 
-def _has_fields(value: object, **types: type) -> bool:
+def _has_fields(value: object, /, **types: type) -> bool:
     return (
         isinstance(value, dict)
         and value.keys() == types.keys()
