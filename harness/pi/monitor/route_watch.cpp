@@ -115,7 +115,8 @@ Verdict RouteWatch::judge_no_route() const {
   const FixtureModel& model = context_.model;
   const bool attach_may_fail = std::ranges::any_of(
       attaches_, [&](const auto& attach) { return model.may_have_ended(attach.first); });
-  if (attach_may_fail) return std::nullopt;
+  // A failed switch may be answered first, and its loss of the old route announced after.
+  if (attach_may_fail || promise_ == "pi.server.route-announced") return std::nullopt;
   if (!current_.is_route()) {
     return Complaint{is_changing() && detaches_ == 0 ? "pi.server.attach" : "pi.server.detach",
                      "a null attachment came when there was no route"};

@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include "fuzzers/scenarios/pi_server_actions.h"
+
+namespace wireproof::scenarios::pi_server {
+namespace {
+
+using Action = void (*)(Cast&, Choices&);
+
+// An action is listed as often as it should come up.
+constexpr Action kActions[] = {
+    call_at_once,   call_at_once,   call_at_once, call_in_vain,   block,        block,
+    release,        release,        cancel,       cancel,         cancel_amiss, duplicate,
+    subscribe,      subscribe,      publish,      publish,        unsubscribe,  attach,
+    attach,         attach,         detach,       call_stale,     call_stale,   end_session,
+    open_slow_gate, open_slow_gate, disconnect,   botch_handshake};
+
+constexpr std::size_t kMostRepeats = 300;
+
+// Repeating one action reaches large counts in few records.
+void play_action(Cast& cast, Choices& choices) {
+  const Action action = choices.pick(kActions);
+  const bool settles = !choices.one_in(2);
+  const bool many = choices.one_in(24);
+  const std::size_t repeats =
+      many ? choices.size(action == botch_handshake ? 40 : kMostRepeats) : 0;
+  for (std::size_t turn = 0; turn <= repeats && !cast.is_full(); ++turn) {
+    Choices same = choices;
+    action(cast, same);
+  }
+  if (settles) cast.settle();
+}
+
+// Lets everything finish and then uses all that is left, so that damage done earlier shows.
+void wind_up(Cast& cast) {
+  cast.settle();
+  for (const std::string& gate : cast.shut_gates) {
+    cast.ask(cast.client(0), fmt::format("$open({})", gate));
+  }
+  bool has_subscriptions = false;
+  for (Client& client : cast.clients) {
+    for (const BlockedCall& call : client.blocked) {
+      cast.ask(client, fmt::format("$open({})", call.gate));
+    }
+    has_subscriptions |= !client.subscriptions.empty() || !client.free_subscription_ids.empty();
+  }
+  cast.settle();
+  for (Client& client : cast.clients) {
+    cast.learn_routes(client);
+    if (!client.routes.empty())
+      cast.request(client, cast.fresh("q"), client.routes.back(), "$where");
+  }
+  for (std::size_t topic = 0; has_subscriptions && topic < Cast::kTopics; ++topic) {
+    cast.ask(cast.client(0), fmt::format("$publish(\"t{}\", 1)", topic));
+  }
+}
+
+}  // namespace
+
+std::string write_scenario(Plan& plan) {
+  Cast cast(plan);
+  for (Choices& choices : plan.actions) play_action(cast, choices);
+  wind_up(cast);
+  return cast.take_script();
+}
+
+}  // namespace wireproof::scenarios::pi_server
