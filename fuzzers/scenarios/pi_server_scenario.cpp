@@ -33,6 +33,7 @@ void play_action(Cast& cast, Choices& choices) {
 
 // Lets everything finish and then uses all that is left, so that damage done earlier shows.
 void wind_up(Cast& cast) {
+  cast.client(0);
   cast.settle();
   for (const std::string& gate : cast.shut_gates) {
     cast.ask(cast.client(0), fmt::format("$open({})", gate));
