@@ -15,16 +15,16 @@ struct LayerGenerator {
   std::string_view layer;
   Vector (*generate)(Choices&, const Layer&);
   Label (*label)(const Layer&, const Value&);
-  void (*add_encoder_rule)(Vector&) = nullptr;
+  void (*add_encoder_rule)(Vector&);
 };
 
 constexpr std::array<LayerGenerator, 6> kLayerGenerators = {{
     {"pi-cbor", generate_cbor_vector, label_cbor_item, add_cbor_encoder_rule},
-    {"pi-frame", generate_framed_vector, label_framed_value},
+    {"pi-frame", generate_framed_vector, label_framed_value, check_frame_payload},
     {"pi-client", generate_framed_vector, label_framed_value, add_message_encoder_rule},
     {"pi-server", generate_framed_vector, label_framed_value, add_message_encoder_rule},
-    {"mux-client", generate_mux_vector, label_mux_frame},
-    {"mux-host", generate_mux_vector, label_mux_frame},
+    {"mux-client", generate_mux_vector, label_mux_frame, free_mux_encoder},
+    {"mux-host", generate_mux_vector, label_mux_frame, free_mux_encoder},
 }};
 
 const LayerGenerator& generator_for(const Layer& layer) {
@@ -46,8 +46,6 @@ Label label_valid_value(const Layer& layer, const Value& value) {
   return generator_for(layer).label(layer, value);
 }
 
-void add_encoder_rule(Vector& vector) {
-  if (auto* const add = generator_for(*vector.layer).add_encoder_rule) add(vector);
-}
+void add_encoder_rule(Vector& vector) { generator_for(*vector.layer).add_encoder_rule(vector); }
 
 }  // namespace wireproof::generators

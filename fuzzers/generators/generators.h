@@ -12,7 +12,8 @@ Vector generate_vector(Choices& choices, const Layer& layer);
 
 // The rule that describes a valid value of `layer`.
 Label label_valid_value(const Layer& layer, const Value& value);
-// For an encode vector that has a decoder's rules: adds the rule that binds the encoder.
+// For an encode vector that has a decoder's rules: adds the rule that binds the encoder, or
+// makes a rejection `either` if none does.
 void add_encoder_rule(Vector& vector);
 
 }  // namespace wireproof::generators

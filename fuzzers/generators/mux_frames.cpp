@@ -147,12 +147,18 @@ Label label_mux_frame(const Layer& /*layer*/, const Value& frame) {
   return {{kMuxShapeRule}, fmt::format("The {} frame breaks no rule.", type)};
 }
 
+// No rule makes an encoder check a frame's shape.
+void free_mux_encoder(Vector& vector) {
+  if (vector.verdict == Verdict::reject && vector.rules.front() != "mux.frame.lossless") {
+    vector.verdict = Verdict::either;
+  }
+}
+
 Vector generate_mux_vector(Choices& choices, const Layer& layer) {
   const Side from = layer.name() == "mux-client" ? Side::client : Side::server;
   Sample sample{.valid = !choices.one_in(2), .value = random_mux_frame(choices, from)};
   sample.label = sample.valid ? label_mux_frame(layer, sample.value)
                               : choices.pick(kFrameFaults)(choices, sample, from);
-  // No rule makes an encoder refuse a bad frame.
   const bool encodes = sample.valid && choices.one_in(3);
   Vector vector = start_vector(layer, encodes ? Operation::encode : Operation::decode, sample);
   if (encodes) sample.wire = layer.encode_unchecked(sample.value);

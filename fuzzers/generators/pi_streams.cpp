@@ -51,6 +51,7 @@ Vector single_frame_vector(Choices& choices, const Layer& layer) {
   // Bare framing encodes any length.
   if (sample.valid && length > 1 && (messages || !encodes) && choices.one_in(6)) {
     put_at_frame_limit(choices, sample, length);
+    if (encodes) sample.label.rules.emplace_back("pi.cbor.byte-length");
   }
 
   Vector vector = start_vector(layer, encodes ? Operation::encode : Operation::decode, sample);
@@ -203,6 +204,10 @@ Label label_framed_value(const Layer& layer, const Value& value) {
   if (carries_messages(layer)) return label_pi_message(value, sender_on(layer));
   return {{value.bytes().empty() ? "pi.frame.empty" : "pi.frame.prefix"},
           fmt::format("The payload has {}.", counted(value.bytes().size(), "byte"))};
+}
+
+void check_frame_payload(Vector& vector) {
+  if (!vector.value->is_bytes()) throw Error(R"(a frame's payload must be {"$bytes":HEX})");
 }
 
 void add_message_encoder_rule(Vector& vector) {

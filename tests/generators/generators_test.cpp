@@ -28,8 +28,7 @@ void expect_reference_agrees(Vector vector) {
   Vector read = read_vector(parse_json(line));
   ASSERT_EQ(disagreement_with_reference(read), std::nullopt) << line;
   const std::optional<Fault> fault = fill_in_reference_result(read);
-  // The reference sees a message that is too long to encode as CBOR that is.
-  if (!fault || (read.operation == Operation::encode && read.limits.has("maxFrameLength"))) return;
+  if (!fault) return;
   ASSERT_EQ(std::ranges::count(read.rules, fault->rule), 1) << fault->rule << " in " << line;
 }
 
