@@ -81,6 +81,25 @@ void expand_fields(Value& fields) {
   }
 }
 
+// JavaScript and Python write half a surrogate pair as an escape, which no UTF-8 text can hold.
+std::string without_lone_surrogates(std::string_view line) {
+  constexpr std::size_t kEscapeSize = 6;
+  std::string mended(line);
+  const auto is_half = [&](std::size_t at, std::string_view digits) {
+    return at + kEscapeSize <= line.size() && line.substr(at, 2) == "\\u" &&
+           std::string_view("dD").contains(line[at + 2]) && digits.contains(line[at + 3]);
+  };
+  for (std::size_t at = line.find('\\'); at != std::string_view::npos;
+       at = line.find('\\', at + 2)) {
+    if (is_half(at, "89abAB") && is_half(at + kEscapeSize, "cdefCDEF")) {
+      at += kEscapeSize;
+    } else if (is_half(at, "89abcdefABCDEF")) {
+      mended.replace(at, kEscapeSize, "\\ufffd");
+    }
+  }
+  return mended;
+}
+
 }  // namespace
 
 std::string write_adapter_line(const Value& fields, const Layer* carrier) {
@@ -91,7 +110,7 @@ std::string write_adapter_line(const Value& fields, const Layer* carrier) {
 }
 
 Value read_adapter_line(std::string_view line) {
-  Value fields = parse_json(line);
+  Value fields = line.contains('\\') ? parse_json(without_lone_surrogates(line)) : parse_json(line);
   if (!fields.is_map()) throw Error("not a JSON object");
   expand_fields(fields);
   return fields;

@@ -40,7 +40,7 @@ class StreamPrinter {
       bad_offset_ = bad_wire_.size() - payload.size() + fault->offset;
       return fault;
     }
-    layer_.print(payload, limits_, print);
+    layer_.print(payload, limits_, [](std::string_view json) { print(printable(json)); });
     print("\n");
     return std::nullopt;
   }

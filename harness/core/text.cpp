@@ -102,7 +102,13 @@ std::size_t count_characters(std::string_view utf8) {
 
 std::string printable(std::string_view text) {
   std::string shown;
+  shown.reserve(text.size());
   while (!text.empty()) {
+    const auto* special =
+        std::ranges::find_if(text, [](unsigned char c) { return c < ' ' || c > '~'; });
+    shown.append(text.begin(), special);
+    text = {special, text.end()};
+    if (text.empty()) break;
     const std::size_t length = utf8_sequence_length(text);
     if (length == 0) {
       shown += fmt::format("\\x{:02x}", static_cast<std::uint8_t>(text[0]));

@@ -38,7 +38,8 @@ class ProofTest : public testing::Test {
     const Rule* rule = find_rule(proof_.rule);
     ASSERT_TRUE(rule != nullptr || proof_.rule.empty()) << "there is no rule " << proof_.rule;
     const bool is_faulty = rule != nullptr && rule->level != Level::either;
-    const std::vector<std::string> blamed = proof_.blamed_rules ? proof_.blamed_rules() : run_cases(is_faulty);
+    const std::vector<std::string> blamed =
+        proof_.blamed_rules ? proof_.blamed_rules() : run_cases(is_faulty);
     if (is_faulty) {
       EXPECT_NE(std::ranges::find(blamed, proof_.rule), blamed.end())
           << "the suite named only " << testing::PrintToString(blamed);
@@ -55,10 +56,12 @@ class ProofTest : public testing::Test {
       if (!concerns(proof_, each)) continue;
       ++count;
       const std::optional<Defect> defect =
-          each.script ? judge_script_in_memory(*each.script, proof_.endpoint) : judge_vector(each.vector(), proof_.codec);
+          each.script ? judge_script_in_memory(*each.script, proof_.endpoint)
+                      : judge_vector(each.vector(), proof_.codec);
       if (!defect) continue;
       blamed.push_back(defect->rule);
-      EXPECT_TRUE(is_faulty) << each.id << '\n' << format_details(details_of(*defect, each.reason, ""));
+      EXPECT_TRUE(is_faulty) << each.id << '\n'
+                             << format_details(details_of(*defect, each.reason, ""));
       if (defect->rule == proof_.rule) break;
     }
     EXPECT_GT(count, 0U) << "no case has this rule";
@@ -69,13 +72,16 @@ class ProofTest : public testing::Test {
 };
 
 TEST(Proofs, CoverEveryRule) {
-  for (const Rule& rule : all_rules()) EXPECT_TRUE(proven_rules().contains(rule.id)) << rule.id << " has no proof";
+  for (const Rule& rule : all_rules())
+    EXPECT_TRUE(proven_rules().contains(rule.id)) << rule.id << " has no proof";
 }
 
 TEST(Suite, HasACaseForEveryRule) {
   std::set<std::string_view> covered;
-  for (const Case& each : built_in_suite().cases()) covered.insert(each.rules.begin(), each.rules.end());
-  for (const Rule& rule : all_rules()) EXPECT_TRUE(covered.contains(rule.id)) << rule.id << " has no case";
+  for (const Case& each : built_in_suite().cases())
+    covered.insert(each.rules.begin(), each.rules.end());
+  for (const Rule& rule : all_rules())
+    EXPECT_TRUE(covered.contains(rule.id)) << rule.id << " has no case";
 }
 
 }  // namespace
@@ -85,8 +91,9 @@ bool add_proofs(std::vector<Proof> proofs) {
     proven_rules().insert(proof.rule);
     std::string name = (proof.rule.empty() ? proof.role : proof.rule) + "_" + proof.name;
     std::ranges::replace_if(name, [](char c) { return c == '.' || c == '-'; }, '_');
-    testing::RegisterTest("Proof", name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
-                          [proof = std::move(proof)]() -> ProofTest* { return new ProofTest(proof); });
+    testing::RegisterTest(
+        "Proof", name.c_str(), nullptr, nullptr, __FILE__, __LINE__,
+        [proof = std::move(proof)]() -> ProofTest* { return new ProofTest(proof); });
   }
   return true;
 }

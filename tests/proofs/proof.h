@@ -8,8 +8,9 @@
 #include "harness/core/protocol.h"
 
 // Proof that the suite can tell right from wrong for every rule. A proof is a variant of the
-// reference. For a `must` or `should` rule it breaks that rule, and the suite must name the rule. For
-// an `either` rule, or with no rule, it is correct in another way than the reference, and must pass.
+// reference. For a `must` or `should` rule it breaks that rule, and the suite must name the rule.
+// For an `either` rule, or with no rule, it is correct in another way than the reference, and must
+// pass.
 namespace wireproof::proofs {
 
 using Codec = std::function<CodecResult(const Vector&)>;
@@ -21,7 +22,8 @@ struct Proof {
   std::string role{};
   EndpointFactory endpoint{};
   Codec codec{};
-  // In place of both, for what needs more than this process's memory stage: the rules that were blamed.
+  // In place of both, for what needs more than this process's memory stage: the rules that were
+  // blamed.
   std::function<std::vector<std::string>()> blamed_rules{};
 };
 

@@ -10,9 +10,12 @@ namespace {
 class TamperedEndpoint final : public Endpoint, private Outbox, private Tap {
  public:
   TamperedEndpoint(const Role& role, Hooks hooks, Value start, Outbox& world)
-      : role_(role), hooks_(std::move(hooks)), world_(world),
+      : role_(role),
+        hooks_(std::move(hooks)),
+        world_(world),
         reader_(*role.protocol, start["limits"], [this](Observation&& seen) {
-          hooks_.inbound(*this, seen.connection, {seen.kind, Bytes(seen.bytes), seen.code, std::move(seen.value)});
+          hooks_.inbound(*this, seen.connection,
+                         {seen.kind, Bytes(seen.bytes), seen.code, std::move(seen.value)});
         }) {
     if (hooks_.start) hooks_.start(start);
     reference_ = role.make_reference(start, *this);
@@ -43,7 +46,8 @@ class TamperedEndpoint final : public Endpoint, private Outbox, private Tap {
     if (!hooks_.outbound) return world_.send(connection, std::move(event));
     if (event.kind != EventKind::data) return hooks_.outbound(*this, connection, std::move(event));
     const Layer& layer = role_.protocol->messages_from(role_.side);
-    for (Value& value : decode_all(layer, event.bytes, highest_limits(layer)).value_or(Value::Array())) {
+    for (Value& value :
+         decode_all(layer, event.bytes, highest_limits(layer)).value_or(Value::Array())) {
       hooks_.outbound(*this, connection, message(std::move(value)));
     }
   }
@@ -52,7 +56,8 @@ class TamperedEndpoint final : public Endpoint, private Outbox, private Tap {
 
   void set_timer(TimerId timer, std::chrono::milliseconds delay) override {
     after(delay, [this, timer] {
-      if (!hooks_.timer || hooks_.timer(*this, timer)) enter([this, timer] { reference_->on_timer(timer); });
+      if (!hooks_.timer || hooks_.timer(*this, timer))
+        enter([this, timer] { reference_->on_timer(timer); });
     });
   }
 
@@ -66,7 +71,8 @@ class TamperedEndpoint final : public Endpoint, private Outbox, private Tap {
 
   void to_reference(ConnectionId connection, Event event) override {
     event = on_the_wire(opposite(role_.side), std::move(event));
-    enter([this, connection, event = std::move(event)] { reference_->on_event(connection, event); });
+    enter(
+        [this, connection, event = std::move(event)] { reference_->on_event(connection, event); });
   }
 
   void to_peer(ConnectionId connection, Event event) override {
@@ -85,10 +91,13 @@ class TamperedEndpoint final : public Endpoint, private Outbox, private Tap {
   Event on_the_wire(Side from, Event event) const {
     const Layer& layer = role_.protocol->messages_from(from);
     // An empty frame stands in for whatever was wrong with a stream.
-    if (event.kind == EventKind::invalid) return Event::data(layer.is_stream() ? layer.frame("") : event.bytes);
+    if (event.kind == EventKind::invalid)
+      return Event::data(layer.is_stream() ? layer.frame("") : event.bytes);
     if (event.kind != EventKind::message) return event;
-    const bool is_unchanged = !event.bytes.empty() && layer.decode(event.bytes, highest_limits(layer)) == event.value;
-    return Event::data(is_unchanged ? layer.frame(event.bytes) : layer.encode_unchecked(event.value));
+    const bool is_unchanged =
+        !event.bytes.empty() && layer.decode(event.bytes, highest_limits(layer)) == event.value;
+    return Event::data(is_unchanged ? layer.frame(event.bytes)
+                                    : layer.encode_unchecked(event.value));
   }
 
   // The reference must not be entered again from a hook that it is calling.

@@ -21,9 +21,12 @@ class Tap {
   Value memory;  // for the hooks, fresh in each play
 };
 
-inline Event message(Value value) { return {.kind = EventKind::message, .value = std::move(value)}; }
+inline Event message(Value value) {
+  return {.kind = EventKind::message, .value = std::move(value)};
+}
 
-// Each hook stands in the way of the reference, and passes on what it likes. One left out passes all.
+// Each hook stands in the way of the reference, and passes on what it likes. One left out passes
+// all.
 struct Hooks {
   using OnEvent = std::function<void(Tap&, ConnectionId, Event)>;
   using OnValue = std::function<void(Tap&, Value)>;
