@@ -108,6 +108,7 @@ void HostJudge::note_gates(ConnectionId connection, const CallPlan& plan) {
 void HostJudge::client_continued(const Observation& seen, Socket& socket) {
   Stream* stream = streams_.find({seen.connection, seen.value["streamId"].text()});
   socket.last_rule = "mux.host.unknown-stream";
+  if (stream == nullptr) socket.stray_id = seen.value["streamId"].text();
   if (stream == nullptr || stream->is_cancelled) return;
   const FrameType type = type_of(seen.value);
   stream->is_cancelled = type == FrameType::cancel;
@@ -128,8 +129,7 @@ Ruling HostJudge::host_sent(const Observation& seen, const Socket& socket) {
   if (socket.is_opaque || peer_is_gone_) return std::nullopt;
   if (stream == nullptr) {
     if (streams_.may_be_forgotten(key)) return std::nullopt;
-    std::string_view rule = "mux.host.sequence";
-    if (socket.last_rule == "mux.host.unknown-stream") rule = socket.last_rule;
+    const std::string_view rule = key.second == socket.stray_id ? "mux.host.unknown-stream" : "mux.host.sequence";
     return Breach{socket.due_close ? socket.due_close->rule : rule,
                   fmt::format("the host sent {} for a stream that is not live", preview(seen.value))};
   }

@@ -39,6 +39,7 @@ class HostJudge {
     bool is_opaque = false;  // a frame passed that we cannot read
     // To name the rule when the host answers a harmless frame with a close or a stray frame.
     std::string_view last_rule = "mux.host.invalid-frame";
+    std::string stray_id;  // the last one that the client named and the host does not have
   };
 
   void client_sent(const Observation& seen, Socket& socket);
