@@ -65,7 +65,9 @@ def host(program):
 
 
 def peak_bytes(process):
-    return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
+    return 1024 * int(
+        re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]
+    )
 
 
 DEEP = b'{"type":"item","streamId":"a","value":' + b"[" * 100_000 + b"]" * 100_000 + b"}"

@@ -42,7 +42,11 @@ def write(**line: object) -> None:
 async def report_downlink(name: str, stream: Stream) -> None:
     try:
         async for item in stream:
-            write(event="item", stream=name, **({} if item is ABSENT else {"value": to_notation(item)}))
+            write(
+                event="item",
+                stream=name,
+                **({} if item is ABSENT else {"value": to_notation(item)}),
+            )
         write(event="end", stream=name)
     except RemoteError as error:
         write(event="error", stream=name, code=error.code, value=to_notation(error.details))

@@ -27,10 +27,10 @@ class ClientScenario {
     using Act = void (ClientScenario::*)(Choices&);
     using C = ClientScenario;
     static constexpr std::array<Act, 20> kActs{
-        &C::open,  &C::host_item, &C::send,      &C::read,      &C::end,
-        &C::host_terminal, &C::dispose, &C::settle, &C::stray, &C::ping,
-        &C::open,  &C::open,      &C::host_item, &C::host_item, &C::host_item,
-        &C::send,  &C::send,      &C::read,      &C::settle,    &C::lose_socket};
+        &C::open,          &C::host_item, &C::send,      &C::read,      &C::end,
+        &C::host_terminal, &C::dispose,   &C::settle,    &C::stray,     &C::ping,
+        &C::open,          &C::open,      &C::host_item, &C::host_item, &C::host_item,
+        &C::send,          &C::send,      &C::read,      &C::settle,    &C::lose_socket};
     (this->*action.pick(kActs))(action);
   }
 
@@ -52,7 +52,9 @@ class ClientScenario {
   };
 
   std::size_t some_stream(Choices& action) const { return pick_recent(action, streams_.size()); }
-  void command(std::string_view op, std::size_t stream) { lines_.add(R"(! $do("{}", "s{}"))", op, stream); }
+  void command(std::string_view op, std::size_t stream) {
+    lines_.add(R"(! $do("{}", "s{}"))", op, stream);
+  }
 
   void add_stream() {
     streams_.emplace_back();

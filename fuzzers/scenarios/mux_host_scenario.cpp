@@ -36,10 +36,11 @@ class HostScenario {
     using Act = void (HostScenario::*)(Choices&);
     using H = HostScenario;
     static constexpr std::array<Act, 24> kActs{
-        &H::open,   &H::item,   &H::settle,    &H::end,        &H::cancel, &H::open_gate,
-        &H::fill,   &H::reuse,  &H::stray,     &H::undispatchable, &H::ping,   &H::switch_socket,
-        &H::open,   &H::open,   &H::open,      &H::item,       &H::item,   &H::item,
-        &H::fill,   &H::settle, &H::open_gate, &H::settle,     &H::item,   &H::lose_socket};
+        &H::open,      &H::item,          &H::settle, &H::end,        &H::cancel,
+        &H::open_gate, &H::fill,          &H::reuse,  &H::stray,      &H::undispatchable,
+        &H::ping,      &H::switch_socket, &H::open,   &H::open,       &H::open,
+        &H::item,      &H::item,          &H::item,   &H::fill,       &H::settle,
+        &H::open_gate, &H::settle,        &H::item,   &H::lose_socket};
     (this->*action.pick(kActs))(action);
   }
 
@@ -65,7 +66,9 @@ class HostScenario {
   const std::string& socket() const { return sockets_.at(current_); }
   std::string new_name(std::string_view prefix) { return fmt::format("{}{}", prefix, names_++); }
 
-  void send(const std::string& socket, const Value& frame) { lines_.add("{}> {}", socket, to_json(frame)); }
+  void send(const std::string& socket, const Value& frame) {
+    lines_.add("{}> {}", socket, to_json(frame));
+  }
 
   // In any spelling, whole or in two fragments. Gives the size of the message.
   std::size_t send_somehow(const std::string& socket, const Value& frame, Choices& action) {
@@ -77,7 +80,8 @@ class HostScenario {
     Choices wide = Choices::from_seed(action.bits(16));
     const std::string text = generators::spell_json(wide, frame);
     const std::size_t cut = manner == 7 ? wide.below(text.size() + 1) : 0;
-    if (manner == 7) lines_.add("{}> {}", socket, write_event({EventKind::fragment, text.substr(0, cut)}));
+    if (manner == 7)
+      lines_.add("{}> {}", socket, write_event({EventKind::fragment, text.substr(0, cut)}));
     if (manner == 7 && wide.one_in(2)) lines_.add("{}> ping", socket);
     lines_.add("{}> {}", socket, write_event(Event::data(text.substr(cut))));
     return text.size();
@@ -99,13 +103,15 @@ class HostScenario {
     if (kind == 0) return Value::array({"yield", random_item(action)});
     if (kind == 1) return Value::array({"yield"});
     if (kind == 2) return Value::array({"throw"});
-    if (kind == 3) return Value::array({"fail", "fixture/failed", Value::map({{"n", action.below(4)}})});
+    if (kind == 3)
+      return Value::array({"fail", "fixture/failed", Value::map({{"n", action.below(4)}})});
     if (kind < 7 || !has_uplink_) return Value::array({"wait", action.pick(gates_)});
     return Value::array({kind == 7 ? "release" : (kind < 10 ? "read" : "echo")});
   }
 
   void start(Stream stream, Choices& action) {
-    const std::string_view endpoint = action.among({"fixture/run", "fixture/run", "fixture/late", "fixture/text"});
+    const std::string_view endpoint =
+        action.among({"fixture/run", "fixture/run", "fixture/late", "fixture/text"});
     Value args;
     if (endpoint == "fixture/late") args.set("gate", action.pick(gates_));
     Value::Array steps;
@@ -113,10 +119,12 @@ class HostScenario {
     if (!stream.last_gate.empty()) {
       steps = {Value::array({"finally", stream.last_gate}), Value::array({"yield", "up"})};
     }
-    for (std::uint64_t count = action.below(6); count > 0; --count) steps.push_back(random_step(action));
-    stream.ends_by_itself = args.is_null() && std::ranges::none_of(steps, [](const Value& step) {
-      return step.at(0) == "wait" || step.at(0) == "read" || step.at(0) == "echo";
-    });
+    for (std::uint64_t count = action.below(6); count > 0; --count)
+      steps.push_back(random_step(action));
+    stream.ends_by_itself =
+        args.is_null() && std::ranges::none_of(steps, [](const Value& step) {
+          return step.at(0) == "wait" || step.at(0) == "read" || step.at(0) == "echo";
+        });
     args.set("steps", std::move(steps));
     send_somehow(stream.socket, open_frame(stream.id, endpoint, std::move(args)), action);
     streams_.push_back(std::move(stream));
@@ -124,13 +132,15 @@ class HostScenario {
 
   void open(Choices& action) {
     Choices wide = Choices::from_seed(action.below(256));
-    start({socket(), new_name(action.one_in(4) ? generators::random_name(wide) + " " : "s")}, action);
+    start({socket(), new_name(action.one_in(4) ? generators::random_name(wide) + " " : "s")},
+          action);
   }
 
   Stream& some_stream(Choices& action) {
     if (streams_.empty()) {
       streams_.push_back({.socket = socket(), .id = new_name("s"), .ends_by_itself = false});
-      lines_.add(R"({}> $run("{}", [["wait","{}"],["echo"]]))", socket(), streams_[0].id, gates_[0]);
+      lines_.add(R"({}> $run("{}", [["wait","{}"],["echo"]]))", socket(), streams_[0].id,
+                 gates_[0]);
     }
     return streams_[pick_recent(action, streams_.size())];
   }
@@ -148,13 +158,15 @@ class HostScenario {
     Stream& stream = some_stream(action);
     const std::size_t room = inbox_bytes_ - stream.sent_bytes % inbox_bytes_;
     const std::size_t anywhere = action.below(inbox_bytes_);
-    const auto size = action.among({room, room + 1, room - 1, inbox_bytes_, inbox_bytes_ + 1, anywhere});
+    const auto size =
+        action.among({room, room + 1, room - 1, inbox_bytes_, inbox_bytes_ + 1, anywhere});
     const std::string empty = to_json(mux::make_item(stream.id, ""), JsonStyle::plain);
     const std::size_t padding = size - std::min(size, empty.size());
     const auto filler = action.among<std::string_view>({"a", "é", "€", "😀", "\\u0061"});
-    lines_.add(R"({}> raw [{{"text":{}}},{{"repeat":{},"of":"{}"}},"227d",{{"repeat":{},"of":"20"}}])",
-               stream.socket, to_json(empty.substr(0, empty.size() - 2)), padding / filler.size(),
-               to_hex(filler), padding % filler.size());
+    lines_.add(
+        R"({}> raw [{{"text":{}}},{{"repeat":{},"of":"{}"}},"227d",{{"repeat":{},"of":"20"}}])",
+        stream.socket, to_json(empty.substr(0, empty.size() - 2)), padding / filler.size(),
+        to_hex(filler), padding % filler.size());
     stream.sent_bytes += empty.size() + padding;
     padding_bytes_ += padding;
   }
@@ -194,8 +206,11 @@ class HostScenario {
   }
 
   void undispatchable(Choices& action) {
-    Value frame = open_frame(new_name("s"), action.among({"fixture/absent", "fixture/unary", "fixture/late", "fixture", "fixture/run/"}),
-                             action.one_in(2) ? Value::map({{"steps", Value::array()}}) : Value::map());
+    Value frame =
+        open_frame(new_name("s"),
+                   action.among({"fixture/absent", "fixture/unary", "fixture/late", "fixture",
+                                 "fixture/run/"}),
+                   action.one_in(2) ? Value::map({{"steps", Value::array()}}) : Value::map());
     if (action.one_in(4)) frame.set("payload", Value::array({random_item(action)}));
     send_somehow(socket(), frame, action);
   }
@@ -206,14 +221,19 @@ class HostScenario {
 
   void settle(Choices& /*action*/) { lines_.add("settle"); }
 
-  void switch_socket(Choices& action) { current_ = (current_ + 1 + action.below(2)) % sockets_.size(); }
+  void switch_socket(Choices& action) {
+    current_ = (current_ + 1 + action.below(2)) % sockets_.size();
+  }
 
   void lose_socket(Choices& action) {
     if (++lost_sockets_ > kMostSockets) return;
     const std::uint64_t manner = action.below(4);
     const Stream victim = some_stream(action);
-    if (manner == 0) lines_.add("{}> close {}", victim.socket, action.among({1000, 1006, 1001, 4000}));
-    if (manner == 1) send(victim.socket, open_frame(victim.id, "fixture/run", Value::map({{"steps", Value::array()}})));
+    if (manner == 0)
+      lines_.add("{}> close {}", victim.socket, action.among({1000, 1006, 1001, 4000}));
+    if (manner == 1)
+      send(victim.socket,
+           open_frame(victim.id, "fixture/run", Value::map({{"steps", Value::array()}})));
     if (manner > 1) lines_.add("{}> {}", victim.socket, random_fatal_message(action, Side::client));
     std::ranges::replace(sockets_, victim.socket, new_name("c"));
     std::erase_if(streams_, [&](const Stream& stream) { return stream.socket == victim.socket; });

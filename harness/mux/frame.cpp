@@ -22,7 +22,8 @@ std::optional<Fault> check_keys(const Value& map, std::string_view name,
   if (map.entries().size() == keys.size()) return std::nullopt;
   for (const Value::Entry& entry : map.entries()) {
     if (std::ranges::find(keys, entry.key) == keys.end()) {
-      return Fault{kShapeRule, 0, fmt::format("{} has the extra key {}", name, preview(entry.key, 60))};
+      return Fault{kShapeRule, 0,
+                   fmt::format("{} has the extra key {}", name, preview(entry.key, 60))};
     }
   }
   return Fault{kJsonCornersRule, 0, fmt::format("{} repeats a key", name)};
@@ -38,7 +39,8 @@ std::optional<Fault> check_failure(const Value& error) {
   if (error["code"].is_text() && error["message"].is_text() && error["details"].is_map()) {
     return std::nullopt;
   }
-  return Fault{kShapeRule, 0, "the error needs a text code, a text message and an object of details"};
+  return Fault{kShapeRule, 0,
+               "the error needs a text code, a text message and an object of details"};
 }
 
 std::optional<Fault> check_shape(const Value& frame, Side sender) {
@@ -58,8 +60,9 @@ std::optional<Fault> check_shape(const Value& frame, Side sender) {
              (type == FrameType::cancel && from_client)) {
     fault = check_keys(frame, "the frame", {"type", "streamId"});
   } else {
-    return Fault{kShapeRule, 0, fmt::format("a {} sends no frame of type {}",
-                                            from_client ? "client" : "host", preview(frame["type"], 60))};
+    return Fault{kShapeRule, 0,
+                 fmt::format("a {} sends no frame of type {}", from_client ? "client" : "host",
+                             preview(frame["type"], 60))};
   }
   return fault ? fault : check_id(frame, "streamId");
 }
@@ -126,7 +129,9 @@ const FrameLayer kHostFrames(Side::server);
 
 }  // namespace
 
-const Layer& frame_layer(Side sender) { return sender == Side::client ? kClientFrames : kHostFrames; }
+const Layer& frame_layer(Side sender) {
+  return sender == Side::client ? kClientFrames : kHostFrames;
+}
 
 FrameType type_of(const Value& frame) {
   constexpr std::array<std::string_view, 5> kNames{"open", "item", "end", "cancel", "error"};

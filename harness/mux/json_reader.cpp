@@ -17,7 +17,9 @@ namespace ondemand = simdjson::ondemand;
 
 constexpr std::string_view kJsonRule = "mux.frame.json";
 
-bool is_lossy(double number) { return !std::isfinite(number) || (number == 0 && std::signbit(number)); }
+bool is_lossy(double number) {
+  return !std::isfinite(number) || (number == 0 && std::signbit(number));
+}
 
 std::string_view token_of(ondemand::value& json) {
   const std::string_view token = json.raw_json_token();
@@ -46,8 +48,8 @@ bool is_number_token(std::string_view token) {
 bool has_wellformed_escapes(std::string_view rest) {
   for (std::size_t at = rest.find_first_of("\\\""); rest.at(at) != '"';
        at = rest.find_first_of("\\\"", at + 2)) {
-    const bool is_unit = rest[at + 1] == 'u' &&
-                         rest.find_first_not_of("0123456789abcdefABCDEF", at + 2) >= at + 6;
+    const bool is_unit =
+        rest[at + 1] == 'u' && rest.find_first_not_of("0123456789abcdefABCDEF", at + 2) >= at + 6;
     if (!is_unit && !std::string_view("\"\\/bfnrt").contains(rest[at + 1])) return false;
   }
   return true;
@@ -69,7 +71,8 @@ class JsonWalk {
     const std::size_t length = padded_.size() - simdjson::SIMDJSON_PADDING;
     if (parser.iterate(padded_.data(), length, padded_.size()).get(document) != kOk ||
         document.get_array().get(documents) != kOk) {
-      return std::unexpected(Fault{kJsonRule, 0, "a string is unclosed or has a control character"});
+      return std::unexpected(
+          Fault{kJsonRule, 0, "a string is unclosed or has a control character"});
     }
     std::size_t count = 0;
     for (auto element : documents) {

@@ -130,7 +130,8 @@ class WebSocketLink final : public Link, public std::enable_shared_from_this<Web
 
   void on_bytes(Event event) {
     if (event.kind == EventKind::data) bytes().receive(event.bytes);
-    if (event.kind == EventKind::refuse) finish(std::move(event));
+    if (event.kind == EventKind::refuse)
+      finish(std::move(event));
     else if (event.kind == EventKind::close) {
       bytes().receive_end();
       if (phase_ == Phase::deciding) finish(Event::close());
@@ -138,17 +139,19 @@ class WebSocketLink final : public Link, public std::enable_shared_from_this<Web
   }
 
   void request_upgrade() {
-    stream_.set_option(ws::stream_base::decorator([headers = dial_->headers](ws::request_type& request) {
-      request.set(http::field::user_agent, "wireproof");
-      for (const auto& [name, text] : headers.entries()) {
-        request.erase(name);
-        if (!text.is_null()) request.set(name, text.text());
-      }
-    }));
+    stream_.set_option(
+        ws::stream_base::decorator([headers = dial_->headers](ws::request_type& request) {
+          request.set(http::field::user_agent, "wireproof");
+          for (const auto& [name, text] : headers.entries()) {
+            request.erase(name);
+            if (!text.is_null()) request.set(name, text.text());
+          }
+        }));
     const Url& url = dial_->url;
     const std::string path = url.path.empty() ? "/" : url.path;
-    stream_.async_handshake(response_, url.authority(), url.query.empty() ? path : path + "?" + url.query,
-                            [self = shared_from_this()](ErrorCode error) { self->on_answer(error); });
+    stream_.async_handshake(
+        response_, url.authority(), url.query.empty() ? path : path + "?" + url.query,
+        [self = shared_from_this()](ErrorCode error) { self->on_answer(error); });
   }
 
   void on_answer(ErrorCode error) {
@@ -165,11 +168,12 @@ class WebSocketLink final : public Link, public std::enable_shared_from_this<Web
 
   void read_upgrade() {
     request_.header_limit(kMostHeaderBytes);
-    http::async_read(bytes(), message_, request_, [self = shared_from_this()](ErrorCode error, std::size_t) {
-      if (error || self->phase_ == Phase::over) return self->finish(Event::close());
-      self->phase_ = Phase::deciding;
-      self->emit({.kind = EventKind::open, .value = describe_upgrade(self->request_.get())});
-    });
+    http::async_read(
+        bytes(), message_, request_, [self = shared_from_this()](ErrorCode error, std::size_t) {
+          if (error || self->phase_ == Phase::over) return self->finish(Event::close());
+          self->phase_ = Phase::deciding;
+          self->emit({.kind = EventKind::open, .value = describe_upgrade(self->request_.get())});
+        });
   }
 
   void accept() {
@@ -216,8 +220,8 @@ class WebSocketLink final : public Link, public std::enable_shared_from_this<Web
     if (has_close_frame_ || stream_.reason()) {
       return Event::close(stream_.reason() ? stream_.reason().code : kCloseFrameWithoutCode);
     }
-    const bool is_fault = error == ws::condition::protocol_violation ||
-                          error == ws::error::message_too_big;
+    const bool is_fault =
+        error == ws::condition::protocol_violation || error == ws::error::message_too_big;
     return {EventKind::close, is_fault ? error.message() : "", kNoCloseFrame};
   }
 
@@ -233,7 +237,8 @@ class WebSocketLink final : public Link, public std::enable_shared_from_this<Web
       event.kind == EventKind::ping ? stream_.ping(payload, error) : stream_.pong(payload, error);
     } else if (event.kind != EventKind::accept && event.kind != EventKind::refuse) {
       stream_.binary(event.kind == EventKind::binary);
-      stream_.write_some(event.kind != EventKind::fragment, boost::asio::buffer(event.bytes), error);
+      stream_.write_some(event.kind != EventKind::fragment, boost::asio::buffer(event.bytes),
+                         error);
     }
     bytes().cork(false);
   }

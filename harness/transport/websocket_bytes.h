@@ -30,7 +30,8 @@ class BeastBytes {
 
   void receive(std::string_view bytes) {
     if (has_ended_) return;
-    unread_.commit(boost::asio::buffer_copy(unread_.prepare(bytes.size()), boost::asio::buffer(bytes)));
+    unread_.commit(
+        boost::asio::buffer_copy(unread_.prepare(bytes.size()), boost::asio::buffer(bytes)));
     update_pause();
     arrival_.cancel();
   }

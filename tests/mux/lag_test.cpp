@@ -27,7 +27,8 @@ class Lagging final : public Endpoint, Outbox {
 
   void on_timer(TimerId timer) override {
     if (timer != kDrainTimer) return inner_->on_timer(timer);
-    for (std::uint64_t turns = 1 + choices_.below(6); turns > 0 && !queues_.empty(); --turns) drain_one();
+    for (std::uint64_t turns = 1 + choices_.below(6); turns > 0 && !queues_.empty(); --turns)
+      drain_one();
     is_draining_ = !queues_.empty();
     if (is_draining_) outbox_.set_timer(kDrainTimer, std::chrono::milliseconds(1));
   }
@@ -44,15 +45,19 @@ class Lagging final : public Endpoint, Outbox {
     delay(0, [=, this] { outbox_.report(event); });
   }
   ConnectionId connect() override { return outbox_.connect(); }
-  void set_timer(TimerId timer, std::chrono::milliseconds after) override { outbox_.set_timer(timer, after); }
+  void set_timer(TimerId timer, std::chrono::milliseconds after) override {
+    outbox_.set_timer(timer, after);
+  }
 
   void delay(std::uint64_t queue, std::function<void()> action) {
     queues_[queue].push_back(std::move(action));
-    if (!std::exchange(is_draining_, true)) outbox_.set_timer(kDrainTimer, std::chrono::milliseconds(1));
+    if (!std::exchange(is_draining_, true))
+      outbox_.set_timer(kDrainTimer, std::chrono::milliseconds(1));
   }
 
   void drain_one() {
-    const auto queue = std::next(queues_.begin(), static_cast<long>(choices_.below(queues_.size())));
+    const auto queue =
+        std::next(queues_.begin(), static_cast<long>(choices_.below(queues_.size())));
     const std::function<void()> action = std::move(queue->second.front());
     queue->second.pop_front();
     if (queue->second.empty()) queues_.erase(queue);

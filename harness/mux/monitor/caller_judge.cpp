@@ -36,7 +36,8 @@ Ruling CallerJudge::observe(const Observation& seen) {
     on_command(seen.value);
   } else if (seen.kind == EventKind::report) {
     Stream* stream = stream_of(seen);
-    if (stream == nullptr) return Breach{"mux.client.terminal", "no stream is named in " + preview(seen.value)};
+    if (stream == nullptr)
+      return Breach{"mux.client.terminal", "no stream is named in " + preview(seen.value)};
     const bool is_send = seen.value["event"].text() == "send";
     return is_send ? on_send_report(*stream, seen.value) : on_reader_report(*stream, seen.value);
   } else if (seen.from == Side::client) {
@@ -137,47 +138,56 @@ Ruling CallerJudge::on_client_frame(const Observation& seen) {
       return breach(stream->has_terminal ? "mux.client.terminal" : "mux.client.end",
                     "though its caller had ended no live uplink");
     }
-    if (stream->unwritten.empty() || !stream->is_undisturbed() || stream->is_disposed) return std::nullopt;
+    if (stream->unwritten.empty() || !stream->is_undisturbed() || stream->is_disposed)
+      return std::nullopt;
     return breach("mux.client.open", "ahead of an item that its caller had sent");
   }
   if (stream->unwritten.empty()) return breach("mux.client.send", "though no send of it was due");
   const ItemValue wanted = std::move(stream->unwritten.front());
   stream->unwritten.pop_front();
   if (carries(seen.value, wanted)) return std::nullopt;
-  return breach(confuses_null(seen.value, wanted) ? "mux.frame.absent-value" : "mux.client.open",
-                "but its caller's next item has " + (wanted ? "the value " + preview(*wanted) : "no value"));
+  return breach(
+      confuses_null(seen.value, wanted) ? "mux.frame.absent-value" : "mux.client.open",
+      "but its caller's next item has " + (wanted ? "the value " + preview(*wanted) : "no value"));
 }
 
 Ruling CallerJudge::on_send_report(Stream& stream, const Value& report) {
-  if (stream.send_outcomes.empty()) return Breach{"mux.client.send", "no send explains " + preview(report)};
+  if (stream.send_outcomes.empty())
+    return Breach{"mux.client.send", "no send explains " + preview(report)};
   const std::optional<bool> wanted = stream.send_outcomes.front();
   stream.send_outcomes.pop_front();
   if (!wanted || *wanted == report["ok"].is_true()) return std::nullopt;
-  return Breach{"mux.client.send", fmt::format("stream {} {}", preview(report["stream"]),
-                                               *wanted ? "refused a valid send" : "took a send that it must refuse")};
+  return Breach{"mux.client.send",
+                fmt::format("stream {} {}", preview(report["stream"]),
+                            *wanted ? "refused a valid send" : "took a send that it must refuse")};
 }
 
 Ruling CallerJudge::on_reader_report(Stream& stream, const Value& report) const {
   const std::string& event = report["event"].text();
-  const bool was_finished = std::exchange(stream.is_finished, stream.is_finished || event != "item");
+  const bool was_finished =
+      std::exchange(stream.is_finished, stream.is_finished || event != "item");
   if (!was_finished) {
     if (!stream.unread.empty() && reports_frame(report, stream.unread.front())) {
       stream.unread.pop_front();
       return std::nullopt;
     }
-    if ((event == "end" && stream.is_disposed) || (event == "lost" && stream.may_be_lost)) return std::nullopt;
+    if ((event == "end" && stream.is_disposed) || (event == "lost" && stream.may_be_lost))
+      return std::nullopt;
   }
   std::string_view rule = "mux.client.terminal";
   if (event == "lost") rule = last_host_rule_;
   if (stream.may_be_lost) rule = "mux.client.carrier-loss";
   if (stream.is_disposed) rule = "mux.client.dispose";
   if (stream.unread.empty() && !stream.dropped_by.empty()) rule = stream.dropped_by;
-  if (stream.unread.empty() || was_finished) return Breach{rule, "no frame explains the reader's " + preview(report)};
+  if (stream.unread.empty() || was_finished)
+    return Breach{rule, "no frame explains the reader's " + preview(report)};
   const Value& frame = stream.unread.front();
-  if (event == "item" && type_of(frame) == FrameType::item && confuses_null(report, value_of(frame))) {
+  if (event == "item" && type_of(frame) == FrameType::item &&
+      confuses_null(report, value_of(frame))) {
     rule = "mux.frame.absent-value";
   }
-  return Breach{rule, fmt::format("the reader got {} where the host sent {}", preview(report), preview(frame))};
+  return Breach{rule, fmt::format("the reader got {} where the host sent {}", preview(report),
+                                  preview(frame))};
 }
 
 Ruling CallerJudge::owed_by(const std::string& name, const Stream& stream) const {
@@ -188,12 +198,16 @@ Ruling CallerJudge::owed_by(const std::string& name, const Stream& stream) const
   if (!stream.send_outcomes.empty()) return debt("mux.client.send", "report the outcome of a send");
   if (stream.is_read && !stream.is_finished) {
     if (stream.is_disposed) return debt("mux.client.dispose", "finish its reader");
-    if (stream.wire_id && lost_.contains(stream.wire_id->first)) return debt("mux.client.carrier-loss", "fail with its socket");
-    if (!stream.unread.empty()) return debt("mux.client.terminal", "pass on " + preview(stream.unread.front()));
+    if (stream.wire_id && lost_.contains(stream.wire_id->first))
+      return debt("mux.client.carrier-loss", "fail with its socket");
+    if (!stream.unread.empty())
+      return debt("mux.client.terminal", "pass on " + preview(stream.unread.front()));
   }
   if (!stream.is_undisturbed()) return std::nullopt;
   if (stream.is_disposed) {
-    return stream.wire_id && !stream.cancel_is_written ? Ruling(debt("mux.client.dispose", "send its cancel")) : std::nullopt;
+    return stream.wire_id && !stream.cancel_is_written
+               ? Ruling(debt("mux.client.dispose", "send its cancel"))
+               : std::nullopt;
   }
   if (accepted_.empty()) return std::nullopt;
   if (!stream.wire_id) return debt("mux.client.open", "send its open");
@@ -214,9 +228,10 @@ std::uint32_t CallerJudge::feature(const Observation& seen) {
   const Stream* stream = stream_of(seen);
   if (stream == nullptr) return 0;
   std::uint32_t state = 1;
-  for (const bool flag : {stream->wire_id.has_value(), stream->unwritten.empty(), stream->end_is_wanted,
-                          stream->unread.empty(), stream->has_terminal, stream->is_read,
-                          stream->is_disposed, stream->is_finished, stream->may_be_lost}) {
+  for (const bool flag :
+       {stream->wire_id.has_value(), stream->unwritten.empty(), stream->end_is_wanted,
+        stream->unread.empty(), stream->has_terminal, stream->is_read, stream->is_disposed,
+        stream->is_finished, stream->may_be_lost}) {
     state = state * 2 + (flag ? 1 : 0);
   }
   return state;

@@ -31,7 +31,7 @@ class CallerJudge {
     bool cancel_is_wanted = false;
     bool cancel_is_written = false;
     // The downlink
-    std::deque<Value> unread;  // frames, the terminal one included
+    std::deque<Value> unread;     // frames, the terminal one included
     std::string_view dropped_by;  // the rule by which a frame for it must not be read
     bool has_terminal = false;
     bool is_read = false;

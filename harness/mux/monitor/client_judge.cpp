@@ -45,7 +45,8 @@ Ruling ClientJudge::client_sent(const Observation& seen, const Socket& socket) {
     if (socket.is_opaque || streams_.may_be_forgotten(key)) return std::nullopt;
     return breach("mux.client.open", "for a stream that it had not opened");
   }
-  if (type == FrameType::item && stream->has_ended) return breach("mux.client.send", "after its end");
+  if (type == FrameType::item && stream->has_ended)
+    return breach("mux.client.send", "after its end");
   if (type == FrameType::end && std::exchange(stream->has_ended, true)) {
     return breach("mux.client.end", "a second time");
   }
@@ -58,17 +59,20 @@ Ruling ClientJudge::client_sent(const Observation& seen, const Socket& socket) {
 Ruling ClientJudge::client_closed(const Observation& seen, const Socket& socket) {
   if (seen.code == kInvalidHostFrame) {
     if (socket.got_fatal || socket.got_doubtful) return std::nullopt;
-    return Breach{"mux.client.invalid-frame", "the client closed with 4002, but every frame was valid"};
+    return Breach{"mux.client.invalid-frame",
+                  "the client closed with 4002, but every frame was valid"};
   }
   // Invalid UTF-8 is the WebSocket library's to refuse, in its own way.
   if (!socket.got_fatal || socket.got_invalid_utf8) return std::nullopt;
-  return Breach{"mux.client.close-code", fmt::format("the client closed with {}, not 4002", seen.code)};
+  return Breach{"mux.client.close-code",
+                fmt::format("the client closed with {}, not 4002", seen.code)};
 }
 
 Ruling ClientJudge::owed() const {
   for (const auto& [connection, socket] : sockets_) {
     if (!socket.got_fatal) continue;
-    return Breach{"mux.client.invalid-frame", "the client did not close after an invalid message", connection};
+    return Breach{"mux.client.invalid-frame", "the client did not close after an invalid message",
+                  connection};
   }
   return std::nullopt;
 }

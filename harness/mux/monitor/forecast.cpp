@@ -21,10 +21,12 @@ void Forecast::sent_item(ItemValue value, std::size_t message_bytes) {
 }
 
 void Forecast::stop(Gates& gates, std::string_view rule) {
-  for (std::string& gate : std::exchange(last_gates_, {})) gates.certain.emplace(std::move(gate), rule);
+  for (std::string& gate : std::exchange(last_gates_, {}))
+    gates.certain.emplace(std::move(gate), rule);
 }
 
-bool Forecast::passes(const std::string& gate, const Gates& gates, Gating gating, Outlook& outlook) {
+bool Forecast::passes(const std::string& gate, const Gates& gates, Gating gating,
+                      Outlook& outlook) {
   if (gating == Gating::possible) return gates.any_is_possible || gates.possible.contains(gate);
   const auto found = gates.certain.find(gate);
   if (found != gates.certain.end()) outlook.rule = found->second;
@@ -61,7 +63,8 @@ bool Forecast::look_at_uplink(const FixtureStep& step, bool past_items, Outlook&
 
 Forecast::Outlook Forecast::look(const Gates& gates, Gating gating, bool past_items) const {
   Outlook outlook{.step = next_step_, .released = released_};
-  if (plan_.refusal) return {.act = Act::error, .rule = "mux.host.dispatch", .failure = *plan_.refusal};
+  if (plan_.refusal)
+    return {.act = Act::error, .rule = "mux.host.dispatch", .failure = *plan_.refusal};
   if (plan_.opening_gate && !passes(*plan_.opening_gate, gates, gating, outlook)) return outlook;
   for (; outlook.step < plan_.steps.size(); ++outlook.step) {
     const FixtureStep& step = plan_.steps[outlook.step];
@@ -137,7 +140,8 @@ Breach Forecast::blame(const Value& frame, const Outlook& outlook, bool cancelle
   std::string_view rule = outlook.rule;
   if (cancelled && type != FrameType::item) {
     rule = "mux.host.cancel";
-  } else if (type == FrameType::item && outlook.item != nullptr && confuses_null(frame, *outlook.item)) {
+  } else if (type == FrameType::item && outlook.item != nullptr &&
+             confuses_null(frame, *outlook.item)) {
     rule = "mux.frame.absent-value";
   } else if (type == FrameType::error && has_item_after_end_) {
     rule = "mux.host.item-after-end";
@@ -148,7 +152,8 @@ Breach Forecast::blame(const Value& frame, const Outlook& outlook, bool cancelle
   } else if (outlook.act == Act::nothing && uplink_ended_ && type != FrameType::item) {
     rule = "mux.host.half-close";
   }
-  return {rule, fmt::format("the host sent {} where the method gives {}", preview(frame), describe(outlook))};
+  return {rule, fmt::format("the host sent {} where the method gives {}", preview(frame),
+                            describe(outlook))};
 }
 
 std::string Forecast::describe(const Outlook& outlook) {
@@ -172,18 +177,22 @@ Ruling Forecast::certain_failure(const Gates& gates) const {
   std::size_t stuck_bytes = 0;
   for (std::size_t i = furthest.reads; i < unread_.size(); ++i) stuck_bytes += unread_[i].bytes;
   if (stuck_bytes <= inbox_bytes_) return std::nullopt;
-  return Breach{"mux.host.overflow",
-                fmt::format("the error gateway/uplink-overflow for {} unread bytes in an inbox of {}",
-                            stuck_bytes, inbox_bytes_)};
+  return Breach{
+      "mux.host.overflow",
+      fmt::format("the error gateway/uplink-overflow for {} unread bytes in an inbox of {}",
+                  stuck_bytes, inbox_bytes_)};
 }
 
 Ruling Forecast::owed(const Gates& gates) const {
   const Outlook outlook = look(gates, Gating::certain, false);
-  return outlook.act == Act::nothing ? certain_failure(gates) : Breach{outlook.rule, describe(outlook)};
+  return outlook.act == Act::nothing ? certain_failure(gates)
+                                     : Breach{outlook.rule, describe(outlook)};
 }
 
 bool Forecast::may_finish(const Gates& gates) const {
-  const auto may_fail = [&](const Unread& item) { return item.may_overflow || !plan_.takes(item.value); };
+  const auto may_fail = [&](const Unread& item) {
+    return item.may_overflow || !plan_.takes(item.value);
+  };
   return has_item_after_end_ || std::ranges::any_of(unread_, may_fail) ||
          look(gates, Gating::possible, true).act != Act::nothing;
 }
@@ -192,9 +201,11 @@ std::uint32_t Forecast::feature(const Gates& gates) const {
   const Outlook outlook = look(gates, Gating::possible, false);
   const bool is_opening = plan_.opening_gate && !gates.certain.contains(*plan_.opening_gate);
   auto state = static_cast<std::uint32_t>(outlook.act) * 9;
-  if (outlook.step < plan_.steps.size()) state += 1 + static_cast<std::uint32_t>(plan_.steps[outlook.step].kind);
-  for (const bool flag : {is_opening, released_, uplink_ended_, has_item_after_end_, !unread_.empty(),
-                          unread_bytes_ >= inbox_bytes_, unread_bytes_ > inbox_bytes_}) {
+  if (outlook.step < plan_.steps.size())
+    state += 1 + static_cast<std::uint32_t>(plan_.steps[outlook.step].kind);
+  for (const bool flag :
+       {is_opening, released_, uplink_ended_, has_item_after_end_, !unread_.empty(),
+        unread_bytes_ >= inbox_bytes_, unread_bytes_ > inbox_bytes_}) {
     state = state * 2 + (flag ? 1 : 0);
   }
   return state;

@@ -24,7 +24,8 @@ struct Gates {
 // What one fixture call may send, and must send, given what the client has sent it so far.
 //
 // The method's own output is fixed. What is not is how far it has got, and so whether an item finds
-// the inbox full: a frame is allowed if any pace explains it, and owed only if every pace leads to it.
+// the inbox full: a frame is allowed if any pace explains it, and owed only if every pace leads to
+// it.
 class Forecast {
  public:
   Forecast(CallPlan plan, std::size_t inbox_bytes);

@@ -48,20 +48,23 @@ void HostJudge::require_close(Socket& socket, Breach breach, std::initializer_li
 void HostJudge::client_sent(const Observation& seen, Socket& socket) {
   if (seen.bytes.size() > kPortableMessageBytes) socket.close_codes.insert(kMessageTooBig);
   if (seen.kind == EventKind::mute) socket.is_muted = true;
-  if (seen.kind == EventKind::ping || seen.kind == EventKind::pong) socket.last_rule = "mux.host.websocket";
+  if (seen.kind == EventKind::ping || seen.kind == EventKind::pong)
+    socket.last_rule = "mux.host.websocket";
   if (is_doubtful(seen)) {
     socket.close_codes.insert(kPolicyViolation);
     if (seen.kind == EventKind::invalid) socket.is_opaque = gates_.any_is_possible = true;
   }
   if (seen.kind == EventKind::message) {
-    type_of(seen.value) == FrameType::open ? client_opened(seen, socket) : client_continued(seen, socket);
+    type_of(seen.value) == FrameType::open ? client_opened(seen, socket)
+                                           : client_continued(seen, socket);
   } else if (seen.kind == EventKind::binary) {
     require_close(socket, {"mux.host.binary", "1003 or 1008 after a binary message"},
                   {kUnsupportedData, kPolicyViolation});
   } else if (is_fatal(seen) && !is_utf8(seen.bytes)) {
     require_close(socket, {"mux.host.binary", "1007 after invalid UTF-8"}, {kInvalidUtf8});
   } else if (is_fatal(seen)) {
-    const std::string why = fmt::format("1008 after an invalid frame ({}: {})", seen.fault.rule, seen.fault.message);
+    const std::string why =
+        fmt::format("1008 after an invalid frame ({}: {})", seen.fault.rule, seen.fault.message);
     require_close(socket, {"mux.host.invalid-frame", why}, {kPolicyViolation});
   }
 }
@@ -75,7 +78,8 @@ void HostJudge::client_opened(const Observation& seen, Socket& socket) {
     const bool is_surely_live = earlier->forecast && !earlier->is_cancelled && !socket.is_opaque &&
                                 !earlier->forecast->may_finish(gates_);
     if (is_surely_live && !socket.due_close) {
-      socket.due_close = {"mux.host.duplicate-open", "1008 after a second open of " + preview(key.second, 100)};
+      socket.due_close = {"mux.host.duplicate-open",
+                          "1008 after a second open of " + preview(key.second, 100)};
       socket.is_due_to_duplicate = true;
     }
     socket.close_codes.insert(kPolicyViolation);
@@ -115,12 +119,14 @@ void HostJudge::client_continued(const Observation& seen, Socket& socket) {
   if (is_doubtful(seen)) stream->forecast.reset();
   socket.last_rule = stream->is_cancelled ? "mux.host.cancel" : "mux.host.half-close";
   if (type == FrameType::item) {
-    socket.last_rule = seen.bytes.size() > inbox_bytes_ ? "mux.host.overflow" : "mux.host.invalid-frame";
+    socket.last_rule =
+        seen.bytes.size() > inbox_bytes_ ? "mux.host.overflow" : "mux.host.invalid-frame";
   }
   if (!stream->forecast) return;
   if (type == FrameType::item) stream->forecast->sent_item(value_of(seen.value), seen.bytes.size());
   if (type == FrameType::end) stream->forecast->sent_end();
-  if (type == FrameType::cancel && !socket.is_opaque) stream->forecast->stop(gates_, "mux.host.cancel");
+  if (type == FrameType::cancel && !socket.is_opaque)
+    stream->forecast->stop(gates_, "mux.host.cancel");
 }
 
 Ruling HostJudge::host_sent(const Observation& seen, const Socket& socket) {
@@ -129,9 +135,11 @@ Ruling HostJudge::host_sent(const Observation& seen, const Socket& socket) {
   if (socket.is_opaque || peer_is_gone_) return std::nullopt;
   if (stream == nullptr) {
     if (streams_.may_be_forgotten(key)) return std::nullopt;
-    const std::string_view rule = key.second == socket.stray_id ? "mux.host.unknown-stream" : "mux.host.sequence";
-    return Breach{socket.due_close ? socket.due_close->rule : rule,
-                  fmt::format("the host sent {} for a stream that is not live", preview(seen.value))};
+    const std::string_view rule =
+        key.second == socket.stray_id ? "mux.host.unknown-stream" : "mux.host.sequence";
+    return Breach{
+        socket.due_close ? socket.due_close->rule : rule,
+        fmt::format("the host sent {} for a stream that is not live", preview(seen.value))};
   }
   if (stream->is_ambiguous) return std::nullopt;
   Ruling ruling;
@@ -154,14 +162,15 @@ Ruling HostJudge::host_closed(const Observation& seen, const Socket& socket) con
   }
   // Only with the fixture is it known that the host has no reason of its own, such as a shutdown.
   const bool may_leave = !has_fixture_ || (peer_is_gone_ && !socket.due_close);
-  const bool blames_client = seen.code == kPolicyViolation || seen.code == kUnsupportedData ||
-                             seen.code == kInvalidUtf8;
+  const bool blames_client =
+      seen.code == kPolicyViolation || seen.code == kUnsupportedData || seen.code == kInvalidUtf8;
   const bool is_leaving = seen.code == kGoingAway || seen.code == kNoCloseFrame;
   if (may_leave && (socket.due_close ? is_leaving : !blames_client)) return std::nullopt;
   std::string what = fmt::format("the host closed the socket with {}", seen.code);
   if (seen.code == kNoCloseFrame) what = "the socket closed with no Close frame";
   if (!seen.bytes.empty()) what += fmt::format(" ({})", seen.bytes);
-  if (socket.due_close) return Breach{socket.due_close->rule, what + ", not with " + socket.due_close->message};
+  if (socket.due_close)
+    return Breach{socket.due_close->rule, what + ", not with " + socket.due_close->message};
   return Breach{socket.last_rule, what + ", though the client had given it no cause"};
 }
 
@@ -175,13 +184,19 @@ void HostJudge::drop_socket(ConnectionId connection) {
 Ruling HostJudge::owed() const {
   for (const auto& [connection, socket] : sockets_) {
     if (!socket.due_close || socket.is_muted) continue;
-    return Breach{socket.due_close->rule, "the host did not close with " + socket.due_close->message, connection};
+    return Breach{socket.due_close->rule,
+                  "the host did not close with " + socket.due_close->message, connection};
   }
   for (const auto& [key, stream] : streams_.all()) {
     const Socket& socket = sockets_.at(key.first);
-    if (!stream.forecast || stream.is_cancelled || socket.is_muted || socket.is_opaque || peer_is_gone_) continue;
+    if (!stream.forecast || stream.is_cancelled || socket.is_muted || socket.is_opaque ||
+        peer_is_gone_)
+      continue;
     if (const Ruling debt = stream.forecast->owed(gates_)) {
-      return Breach{debt->rule, fmt::format("stream {} did not get {}", preview(key.second, 100), debt->message), key.first};
+      return Breach{
+          debt->rule,
+          fmt::format("stream {} did not get {}", preview(key.second, 100), debt->message),
+          key.first};
     }
   }
   return std::nullopt;
@@ -191,7 +206,8 @@ std::uint32_t HostJudge::feature(const Observation& seen) {
   const Stream* stream = streams_.find({seen.connection, seen.value["streamId"].text()});
   if (stream == nullptr) return 0;
   const std::uint32_t state = stream->forecast ? stream->forecast->feature(gates_) + 1 : 0;
-  return 1 + state * 3 + (stream->is_ambiguous ? 2 : static_cast<std::uint32_t>(stream->is_cancelled));
+  return 1 + state * 3 +
+         (stream->is_ambiguous ? 2 : static_cast<std::uint32_t>(stream->is_cancelled));
 }
 
 }  // namespace wireproof::mux

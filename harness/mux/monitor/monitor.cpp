@@ -14,13 +14,16 @@ namespace {
 // Checks what is the same for both sides, and leaves the rest to a judge for each.
 class MuxMonitor final : public Monitor {
  public:
-  explicit MuxMonitor(const MonitorConfig& config) : host_(config), note_feature_(config.note_feature) {
+  explicit MuxMonitor(const MonitorConfig& config)
+      : host_(config), note_feature_(config.note_feature) {
     if (config.candidate == Side::client) caller_.emplace();
   }
 
   void observe(const Observation& seen, std::vector<Violation>& found) override {
     const auto add = [&](Side side, Ruling ruling) {
-      if (ruling) found.push_back({std::string(ruling->rule), side, seen.connection, std::move(ruling->message)});
+      if (ruling)
+        found.push_back(
+            {std::string(ruling->rule), side, seen.connection, std::move(ruling->message)});
     };
     is_stopped_ |= seen.kind == EventKind::command && seen.value["op"].text() == "stop";
     if (is_stopped_) return;
@@ -47,7 +50,8 @@ class MuxMonitor final : public Monitor {
  private:
   static Ruling check_message(const Observation& seen) {
     if (!is_fatal(seen)) return std::nullopt;
-    if (seen.kind == EventKind::binary) return Breach{"mux.frame.json", "a message is binary, not text"};
+    if (seen.kind == EventKind::binary)
+      return Breach{"mux.frame.json", "a message is binary, not text"};
     return Breach{seen.fault.rule, fmt::format("an invalid frame: {}", seen.fault.message)};
   }
 
@@ -83,10 +87,12 @@ class MuxMonitor final : public Monitor {
 
   // The event, in the state in which it finds its stream.
   void note_feature(const Observation& seen) {
-    const std::string& name = seen.value["op"].text() + seen.value["event"].text() +
-                              seen.value["error"]["code"].text();
+    const std::string& name =
+        seen.value["op"].text() + seen.value["event"].text() + seen.value["error"]["code"].text();
     std::uint32_t feature = caller_ ? caller_->feature(seen) : host_.feature(seen);
-    const auto mix = [&](auto part) { feature = feature * 16'777'619 + static_cast<std::uint32_t>(part); };
+    const auto mix = [&](auto part) {
+      feature = feature * 16'777'619 + static_cast<std::uint32_t>(part);
+    };
     mix(seen.kind);
     mix(seen.from);
     mix(type_of(seen.value));

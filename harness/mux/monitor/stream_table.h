@@ -60,7 +60,8 @@ class StreamTable {
   static std::size_t weight_of(const Key& key) { return 128 + sizeof(State) + key.second.size(); }
 
   static std::array<std::size_t, 2> marks_of(const Key& key) {
-    const std::uint64_t hash = std::hash<std::string>()(key.second) + key.first * 0x9e3779b97f4a7c15U;
+    const std::uint64_t hash =
+        std::hash<std::string>()(key.second) + key.first * 0x9e3779b97f4a7c15U;
     return {hash % kMarks, (hash >> 32U) % kMarks};
   }
 

@@ -44,7 +44,8 @@ class Host final : public Endpoint {
     if (op != "stop" && op != "dispose-peer") throw Error("mux-host has no command " + preview(op));
     has_peer_ = false;
     // Every socket closes before any method is aborted, since an abort can wake another socket's.
-    for (const auto& socket : unanswered_pings_) outbox_.send(socket.first, Event::close(kGoingAway));
+    for (const auto& socket : unanswered_pings_)
+      outbox_.send(socket.first, Event::close(kGoingAway));
     while (!unanswered_pings_.empty()) forget(unanswered_pings_.begin()->first);
   }
 

@@ -51,7 +51,8 @@ void HostStreams::run(const Key& key, Stream& stream) {
   remove(key);
 }
 
-HostStreams::Progress HostStreams::perform(const Key& key, Stream& stream, const FixtureStep& step) {
+HostStreams::Progress HostStreams::perform(const Key& key, Stream& stream,
+                                           const FixtureStep& step) {
   switch (step.kind) {
     case StepKind::yield:
       outbox_.send(key.first, text_message(make_item(key.second, step.value)));

@@ -16,7 +16,8 @@ namespace wireproof::mux {
 // The reference host's live streams on all its sockets, each running its fixture method.
 class HostStreams {
  public:
-  HostStreams(Outbox& outbox, std::size_t inbox_bytes) : outbox_(outbox), inbox_bytes_(inbox_bytes) {}
+  HostStreams(Outbox& outbox, std::size_t inbox_bytes)
+      : outbox_(outbox), inbox_bytes_(inbox_bytes) {}
 
   // Takes a valid frame. False for an open with a live id.
   bool receive(ConnectionId connection, const Value& frame, std::size_t message_bytes);
