@@ -65,7 +65,7 @@ def start_dsh(plugin: str, cleanup: contextlib.ExitStack) -> socket.socket:
             [HERE / ".venv/bin/dsh", *prepare_profile(plugin, Path(home))],
             cwd=home,
             env={"DSH_HOME": home, "HOME": home, "TMPDIR": home, "DSH_TELEMETRY_DISABLED": "1"},
-            stdin=theirs,
+            stdin=theirs.fileno(),
             stdout=subprocess.DEVNULL,  # It prints its login token there.
         )
     cleanup.callback(process.wait)
