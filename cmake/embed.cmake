@@ -6,7 +6,9 @@ function(wireproof_embed out)
   foreach(file IN LISTS files)
     file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${file})
     set(start wireproof_file_${index})
-    string(APPEND data
+    # A compiler cache cannot see what .incbin reads, so the source must change with it.
+    file(SHA1 ${file} digest)
+    string(APPEND data "// ${digest}\n"
       "asm(R\"(.pushsection .rodata\n${start}: .incbin \"${file}\"\n${start}_end:\n.popsection)\");\n"
       "extern \"C\" [[gnu::visibility(\"hidden\")]] const char ${start}[], ${start}_end[];\n")
     string(APPEND table "      {\"${name}\", {${start}, ${start}_end}},\n")
@@ -21,6 +23,6 @@ std::vector<wireproof::EmbeddedFile> wireproof::embedded_files() {
 @table@  };
 }
 ]])
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${files}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   set(${out} ${source} PARENT_SCOPE)
 endfunction()

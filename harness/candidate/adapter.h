@@ -41,6 +41,7 @@ class Adapter {
 
   const Profile& profile() const { return profile_; }
   const AdapterOptions& options() const { return options_; }
+  void set_timeout(Clock::duration timeout) { options_.timeout = timeout; }
   EventLoop& loop() { return loop_; }
   Process& process() { return process_; }
 

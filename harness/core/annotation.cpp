@@ -38,7 +38,7 @@ std::vector<AnnotatedRow> annotate_bytes(const Layer& layer, std::string_view wi
                     spaced_hex(wire.substr(annotation.offset, annotation.length)),
                     indent + annotation.note});
   };
-  layer.annotate(wire, limits, [&](Annotation annotation) {
+  layer.annotate(layer.is_stream() ? wire : wire.substr(0, end), limits, [&](Annotation annotation) {
     if (annotation.offset >= end) return;
     annotation.length = std::min(annotation.length, end - annotation.offset);
     described = annotation.offset + annotation.length;

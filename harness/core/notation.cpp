@@ -71,8 +71,8 @@ class Expander {
   void spend(std::size_t parts, std::size_t bytes, std::size_t times = 1) {
     if (times == 0) return;
     if (parts > parts_left_ / times || bytes > bytes_left_ / times) {
-      throw Error(fmt::format("a recipe expands past {} MiB or {} parts", kMaxRecipeBytes >> 20U,
-                              kMaxRecipeParts));
+      throw Error(fmt::format("a recipe expands past {} MiB or {} parts", max_recipe_bytes >> 20U,
+                              max_recipe_parts));
     }
     parts_left_ -= parts * times;
     bytes_left_ -= bytes * times;
@@ -169,8 +169,8 @@ class Expander {
     return inner;
   }
 
-  std::size_t parts_left_ = kMaxRecipeParts;
-  std::size_t bytes_left_ = kMaxRecipeBytes;
+  std::size_t parts_left_ = max_recipe_parts;
+  std::size_t bytes_left_ = max_recipe_bytes;
 };
 
 }  // namespace

@@ -8,14 +8,9 @@
 // The recipes and tags of docs/vectors.md.
 namespace wireproof {
 
-// How far one recipe may expand.
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-constexpr std::size_t kMaxRecipeBytes = 256U << 10U;
-constexpr std::size_t kMaxRecipeParts = 20'000;
-#else
-constexpr std::size_t kMaxRecipeBytes = 128U << 20U;
-constexpr std::size_t kMaxRecipeParts = 20'000'000;
-#endif
+// How far one recipe may expand. Only a fuzz target changes them.
+inline std::size_t max_recipe_bytes = 128U << 20U;
+inline std::size_t max_recipe_parts = 20'000'000;
 
 bool is_notation_tag(std::string_view key);
 

@@ -12,6 +12,7 @@
 #include "harness/core/endpoint.h"
 #include "harness/core/layer.h"
 #include "harness/core/monitor.h"
+#include "harness/core/replay.h"
 
 namespace wireproof {
 
@@ -31,6 +32,7 @@ struct Role {
   // Fields of the reference's reply to `start`. "headers" go with every WebSocket upgrade.
   Value reference_reply{};
   EndpointFactory make_reference{};
+  std::function<std::unique_ptr<Replayer>()> make_replayer{};
   const Protocol* protocol = nullptr;  // filled in by the registry
 };
 

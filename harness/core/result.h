@@ -87,6 +87,7 @@ struct Report {
   // What fails the run besides its cases, such as a stale known failure.
   std::vector<std::string> problems{};
   std::vector<std::string> hints{};
+  std::string shard{};  // "I/N", if the run was one part of a selection
   double seconds = 0;
 
   std::size_t count(Outcome outcome) const;

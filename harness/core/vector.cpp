@@ -116,8 +116,8 @@ std::vector<Step> read_steps(const Value& json, Verdict verdict) {
     Value items = read_notation(entry["items"]);
     const ValueExtent extent = measure(items);
     total += extent.parts + extent.string_bytes;
-    if (total > kMaxRecipeBytes)
-      throw Error(fmt::format("the steps expand past {} MiB", kMaxRecipeBytes >> 20U));
+    if (total > max_recipe_bytes)
+      throw Error(fmt::format("the steps expand past {} MiB", max_recipe_bytes >> 20U));
     step.items = std::move(items.edit_items());
   }
   return steps;

@@ -203,6 +203,7 @@ class CborWalker {
       Head head{};
       std::string_view key;
       if (!read_head(head)) return false;
+      if (head.major == Major::tag) return fail(Problem::tag, head.offset);
       if (head.major != Major::text) return fail(Problem::key_not_text, head.offset);
       if (!read_text(head, key)) return false;
       if (!admit_key(i, head.offset, key)) return fail(Problem::duplicate_key, head.offset);

@@ -28,6 +28,7 @@ AdapterJudge::AdapterJudge(AdapterOptions options)
 
 Adapter& AdapterJudge::adapter() {
   if (!adapter_ || !adapter_->is_running()) adapter_.emplace(loop_, options_);
+  adapter_->set_timeout(timeout_);
   return *adapter_;
 }
 

@@ -20,6 +20,8 @@ class AdapterJudge final : public Judge {
   const Profile& profile() const { return profile_; }
   // The adapter, running.
   Adapter& adapter();
+  // For everything from now on but `hello`, which keeps the time that the options give it.
+  void set_timeout(Clock::duration timeout) { timeout_ = timeout; }
   // Why the candidate cannot take the case, if it cannot.
   std::optional<std::string> obstacle(const Vector& vector) const;
   std::optional<std::string> obstacle(const Script& script) const;
@@ -37,6 +39,7 @@ class AdapterJudge final : public Judge {
 
   EventLoop loop_;
   AdapterOptions options_;
+  Clock::duration timeout_ = options_.timeout;
   std::optional<Adapter> adapter_;
   Profile profile_;
 };

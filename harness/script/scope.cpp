@@ -12,7 +12,6 @@ namespace wireproof {
 namespace {
 
 constexpr std::size_t kDeepestCall = 64;
-constexpr std::size_t kMostWork = 4 * kMaxRecipeParts;
 constexpr std::size_t kBytesToAUnitOfWork = 16;
 
 Value::Array literal_values(std::vector<Pattern>&& resolved, std::string_view user) {
@@ -99,7 +98,8 @@ Value Scope::variables() const {
 
 void Scope::spend(std::size_t work) {
   work_ += work;
-  if (work_ > kMostWork) throw Error(fmt::format("the case takes more than {} steps", kMostWork));
+  if (work_ > 4 * max_recipe_parts)
+    throw Error(fmt::format("the case takes more than {} steps", 4 * max_recipe_parts));
 }
 
 Pattern Scope::resolve_variable(const Pattern& variable, const Bindings& locals) {

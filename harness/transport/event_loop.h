@@ -24,8 +24,8 @@ class EventLoop {
   // Runs handlers until `done` holds (true) or the deadline passes (false).
   bool run_until(const std::function<bool()>& done,
                  Clock::time_point deadline = Clock::time_point::max());
-  // Runs the handlers that are ready now.
-  void poll();
+  // Runs the handlers that are ready now, and says whether there were any.
+  bool poll();
   void post(std::function<void()> handler);
   void after(Clock::duration delay, std::function<void()> handler);
 

@@ -28,11 +28,12 @@ bool EventLoop::run_until(const std::function<bool()>& done, Clock::time_point d
   return true;
 }
 
-void EventLoop::poll() {
+bool EventLoop::poll() {
   // Bounded, since a peer that floods always leaves another handler ready.
   constexpr int kMostHandlers = 64;
-  for (int i = 0; i < kMostHandlers && context_->poll_one() > 0; ++i) {
-  }
+  int count = 0;
+  while (count < kMostHandlers && context_->poll_one() > 0) ++count;
+  return count > 0;
 }
 
 void EventLoop::post(std::function<void()> handler) {

@@ -1,5 +1,6 @@
 #include "harness/transport/socket/socket_link.h"
 
+#include <poll.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -17,6 +18,7 @@ constexpr auto kLinger = 5s;
 // Pacing only shapes the delivery: when a peer is slower than this, pieces merely arrive together.
 constexpr auto kPacePoll = 20us;
 constexpr auto kLongestPace = 50ms;
+constexpr auto kHangupPoll = 5ms;
 
 }  // namespace
 
@@ -93,8 +95,7 @@ void SocketLink::send(Event event) {
     close_when_written();
   } else if (event.kind == EventKind::mute) {
     pause(true);
-    stream_.async_wait(stream_descriptor::wait_error,
-                       [self = shared_from_this()](error_code) { self->pause(false); });
+    watch_for_hangup();
   } else if (event.kind == EventKind::data) {
     backlog_ += event.bytes.size();
     if (held_ && held_bytes_.empty()) {
@@ -105,6 +106,13 @@ void SocketLink::send(Event event) {
       enqueue(std::move(event.bytes));
     }
   }
+}
+
+// Asio has no wait for a TCP peer's FIN behind unread bytes.
+void SocketLink::watch_for_hangup() {
+  pollfd hangup{.fd = stream_.native_handle(), .events = POLLRDHUP};
+  if (!stream_.is_open() || ::poll(&hangup, 1, 0) > 0) return pause(false);
+  loop_.after(kHangupPoll, [self = shared_from_this()] { self->watch_for_hangup(); });
 }
 
 void SocketLink::hold(bool held) {
@@ -173,6 +181,11 @@ void SocketLink::write() {
 }
 
 bool SocketLink::must_wait_for_reader() {
+  // TCP counts unacknowledged bytes instead, and delays its acknowledgements: pause just once.
+  int domain = 0;
+  socklen_t size = sizeof domain;
+  ::getsockopt(stream_.native_handle(), SOL_SOCKET, SO_DOMAIN, &domain, &size);
+  if (domain != AF_UNIX) return has_paused_ = !has_paused_;
   int unread = 0;
   if (!pace_deadline_) pace_deadline_ = Clock::now() + kLongestPace;
   if (::ioctl(stream_.native_handle(), TIOCOUTQ, &unread) == 0 && unread > 0) {

@@ -42,6 +42,7 @@ class SocketLink final : public Link, public std::enable_shared_from_this<Socket
   void enqueue(Bytes bytes);
   void write();
   bool must_wait_for_reader();
+  void watch_for_hangup();
   void close_when_written();
   void finish_writing();
 
@@ -59,6 +60,7 @@ class SocketLink final : public Link, public std::enable_shared_from_this<Socket
   Delivery delivery_ = Delivery::whole;
   bool begun_ = false;
   bool held_ = false;
+  bool has_paused_ = false;
   bool paused_ = false;
   bool reading_ = false;
   bool write_waiting_ = false;
