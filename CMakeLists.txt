@@ -37,11 +37,7 @@ wireproof_list(command_list.h WIREPROOF_COMMANDS "harness/cli/([a-z_]+)_command.
 
 wireproof_sources(library_sources harness reports fuzzers/generators EXCLUDE "^harness/cli/")
 wireproof_embed(embedded_source vectors/*.jsonl vectors/*.script vectors/*.prelude vectors/*.json
-<<<<<<< ours
-                reports/*.html reports/*.css reports/*.js reports/*.json harness/cli/starters/*)
-=======
                 reports/html/* harness/cli/starters/*)
->>>>>>> theirs
 add_library(wireproof_library STATIC ${library_sources} ${embedded_source})
 set_target_properties(wireproof_library PROPERTIES OUTPUT_NAME wireproof)
 target_link_libraries(wireproof_library PUBLIC wireproof_headers)

@@ -83,7 +83,7 @@ TEST(Script, AFaultyScriptGivesItsLineAndCause) {
       {"sleep 1", "f:4: \"sleep\" is not a keyword"},
       {"> {\"a\":}", "f:4: bad JSON at character 6"},
       {"> raw 0g", "f:4: \"0g\" at character 1"},
-      {"\n> $nothing", "f:5: $nothing is not defined"},
+      {"\n> $unheard", "f:5: $unheard is not defined"},
       {"> [_]", "f:4: this line needs a value"},
       {"rules pi.none", "f:4: there is no rule"},
       {"any\n< 1", "f:4: this block has no \"end\""},
