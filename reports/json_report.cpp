@@ -78,6 +78,7 @@ std::string json_report(const Report& report) {
                                          {"hints", printable_texts(report.hints)},
                                          {"rerun", printable(report.rerun)}}));
   text.back() = ',';
+  if (!report.shard.empty()) text += "\"shard\":" + to_json(printable(report.shard)) + ',';
   text += "\"cases\":[";
   for (const CaseResult& result : report.cases) {
     text += text.back() == '[' ? "\n" : ",\n";

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "harness/core/result.h"
+#include "reports/dossier.h"
 
 namespace wireproof {
 
@@ -11,7 +12,10 @@ namespace wireproof {
 struct ReportFormat {
   std::string_view name;
   std::string_view help;
-  std::string (*write)(const Report&);
+  // Throws Error if the format cannot hold the dossier.
+  std::string (*write_dossier)(const Dossier&);
+
+  std::string write(const Report& report) const { return write_dossier({.runs = {&report, 1}}); }
 };
 
 std::span<const ReportFormat> report_formats();
