@@ -14,7 +14,4 @@ enum class Engine : std::uint8_t { libfuzzer, afl };
 // `program` is built for the engine, and links fuzzers/engines/entry.cpp.
 bool run_engine(const CampaignOptions& options, Engine engine, const std::string& program, const KnownFailures& known);
 
-// In the form that both engines read.
-std::string dictionary_text(const InputFormat& format);
-
 }  // namespace wireproof::fuzz

@@ -156,16 +156,6 @@ class EngineCampaign {
 
 }  // namespace
 
-std::string dictionary_text(const InputFormat& format) {
-  std::string text = "\"\\x00\"\n";  // AFL++ refuses an empty dictionary
-  for (const Bytes& token : format.dictionary()) {
-    text += '"';
-    for (const char byte : token) text += fmt::format("\\x{:02x}", static_cast<std::uint8_t>(byte));
-    text += "\"\n";
-  }
-  return text;
-}
-
 bool run_engine(const CampaignOptions& options, Engine engine, const std::string& program, const KnownFailures& known) {
   return EngineCampaign(options, engine, program, known).run();
 }

@@ -12,8 +12,6 @@
 namespace wireproof::fuzz {
 namespace {
 
-constexpr std::string_view kInvariantMark = "Broken invariant: ";
-
 std::string_view line_after(std::string_view text, std::string_view mark) {
   const std::size_t at = text.find(mark);
   if (at == std::string_view::npos) return {};
@@ -81,6 +79,9 @@ class ProgramSubject final : public Subject {
     if (run.succeeded()) return std::nullopt;
     if (!run.ending) return "SUMMARY: timeout";
     const std::size_t start = run.output.find("Running: ");
+    if (run.ending->starts_with("was killed") && !run.output.contains("SUMMARY: ")) {
+      return fmt::format("{}\nSUMMARY: it {}", run.output, *run.ending);
+    }
     if (start == std::string::npos && !run.output.contains("SUMMARY: ")) {
       throw Error(fmt::format("{} is not a working fuzzer: {}", program_, printable(abbreviate(run.output, 2000))));
     }

@@ -79,6 +79,16 @@ void mutate_bytes(Choices& choices, Bytes& bytes, std::string_view other,
   }
 }
 
+std::string dictionary_text(const InputFormat& format) {
+  std::string text = "\"\\x00\"\n";  // AFL++ refuses an empty dictionary
+  for (const Bytes& token : format.dictionary()) {
+    text += '"';
+    for (const char byte : token) text += fmt::format("\\x{:02x}", static_cast<std::uint8_t>(byte));
+    text += "\"\n";
+  }
+  return text;
+}
+
 std::uint64_t hash_of(std::string_view bytes) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const char byte : bytes) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001b3;

@@ -45,6 +45,9 @@ std::size_t random_amount(Choices& choices, std::size_t most);
 void mutate_bytes(Choices& choices, Bytes& bytes, std::string_view other,
                   const std::vector<Bytes>& dictionary);
 
+// In the form that both engines read.
+std::string dictionary_text(const InputFormat& format);
+
 // FNV-1a, which is the same on every platform.
 std::uint64_t hash_of(std::string_view bytes);
 // 16 hex digits.

@@ -15,6 +15,9 @@ class BrokenInvariant : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
+// What a fuzzer prints before it.
+constexpr std::string_view kInvariantMark = "Broken invariant: ";
+
 inline void require(bool holds, const char* invariant) {
   if (!holds) throw BrokenInvariant(invariant);
 }
