@@ -20,7 +20,8 @@ extern "C" void* afl_custom_init(void* /*afl*/, unsigned seed) {
 }
 
 extern "C" std::size_t afl_custom_fuzz(void* state, const char* input, std::size_t size, char** out,
-                                       const char* other, std::size_t other_size, std::size_t most) {
+                                       const char* other, std::size_t other_size,
+                                       std::size_t most) {
   auto& mutator = *static_cast<AflMutator*>(state);
   mutator.output = mutator.format.mutate(mutator.choices, {input, size}, {other, other_size});
   *out = mutator.output.data();

@@ -26,7 +26,9 @@ std::string slug_of(std::string_view message) {
     }
     // A number, in any base.
     if (std::isdigit(character) != 0) {
-      while (i + 1 < message.size() && std::isalnum(static_cast<unsigned char>(message[i + 1])) != 0) ++i;
+      while (i + 1 < message.size() &&
+             std::isalnum(static_cast<unsigned char>(message[i + 1])) != 0)
+        ++i;
     }
     if (!slug.empty() && !slug.ends_with('-')) slug += '-';
   }
@@ -60,7 +62,8 @@ std::optional<std::vector<std::uint32_t>> AdapterSubject::take_coverage() {
 
 std::string AdapterSubject::crash_slug(const Defect& defect) {
   constexpr std::string_view kReported = "it crashed: ";
-  if (defect.message.starts_with(kReported)) return slug_of(defect.message.substr(kReported.size()));
+  if (defect.message.starts_with(kReported))
+    return slug_of(defect.message.substr(kReported.size()));
   for (const std::string_view mark : {"panic", "Error:", "ERROR:", "Exception", "ssertion"}) {
     const std::size_t at = defect.standard_error.find(mark);
     if (at == std::string::npos) continue;

@@ -23,7 +23,9 @@ class AdapterSubject : public Subject {
   AdapterJudge judge_;
 };
 
-std::unique_ptr<AdapterSubject> codec_subject(const CodecFormat& format, const AdapterOptions& options);
-std::unique_ptr<AdapterSubject> role_subject(const scenarios::Scenario& scenario, const AdapterOptions& options);
+std::unique_ptr<AdapterSubject> codec_subject(const CodecFormat& format,
+                                              const AdapterOptions& options);
+std::unique_ptr<AdapterSubject> role_subject(const scenarios::Scenario& scenario,
+                                             const AdapterOptions& options);
 
 }  // namespace wireproof::fuzz

@@ -18,7 +18,10 @@ constexpr std::size_t kMostFeatures = 1U << 20U;
 class Campaign {
  public:
   Campaign(const CampaignOptions& options, Subject& subject, const KnownFailures& known)
-      : options_(options), format_(*options.target->format), subject_(subject), journal_(options, subject.name()),
+      : options_(options),
+        format_(*options.target->format),
+        subject_(subject),
+        journal_(options, subject.name()),
         triage_(options, subject, journal_, known, stopped_),
         choices_(Choices::from_seed(options.seed + journal_.earlier_executions())) {}
 
@@ -32,7 +35,8 @@ class Campaign {
     std::ranges::move(format_.seeds(suite), std::back_inserter(first_inputs));
     while (!stopped_ && executions_ < options_.most_runs && Clock::now() - start_ < options_.time) {
       // Old inputs and new take turns, so that a short campaign on a large corpus still searches.
-      const bool replays = !first_inputs.empty() && (corpus_.empty() || 2 * replay_time_ <= Clock::now() - start_);
+      const bool replays =
+          !first_inputs.empty() && (corpus_.empty() || 2 * replay_time_ <= Clock::now() - start_);
       const Clock::time_point batch_start = Clock::now();
       try_batch(next_batch(replays ? &first_inputs : nullptr));
       if (replays) replay_time_ += Clock::now() - batch_start;
@@ -57,8 +61,10 @@ class Campaign {
 
   std::vector<Bytes> next_batch(std::vector<Bytes>* replayed) {
     std::vector<Bytes> batch;
-    const std::size_t size = std::min<std::uint64_t>(subject_.batch_size(), options_.most_runs - executions_);
-    for (std::size_t bytes = 0; batch.size() < size && bytes < kMostBatchBytes; bytes += batch.back().size()) {
+    const std::size_t size =
+        std::min<std::uint64_t>(subject_.batch_size(), options_.most_runs - executions_);
+    for (std::size_t bytes = 0; batch.size() < size && bytes < kMostBatchBytes;
+         bytes += batch.back().size()) {
       if (replayed != nullptr && !replayed->empty()) {
         batch.push_back(std::move(replayed->back()));
         replayed->pop_back();
@@ -91,7 +97,8 @@ class Campaign {
     }
   }
 
-  static bool add_new(std::unordered_set<std::uint32_t>& seen, const std::vector<std::uint32_t>& found) {
+  static bool add_new(std::unordered_set<std::uint32_t>& seen,
+                      const std::vector<std::uint32_t>& found) {
     const std::size_t before = seen.size();
     if (before < kMostFeatures) seen.insert(found.begin(), found.end());
     return seen.size() > before;
@@ -102,21 +109,24 @@ class Campaign {
     corpus_.push_back(input);
   }
 
-  // Asking costs far more than an execution, so it covers many inputs, and gets a tenth of the time.
+  // Asking costs far more than an execution, so it covers many inputs, and gets a tenth of the
+  // time.
   void follow_candidate_coverage() {
     const Clock::time_point start = Clock::now();
     if (10 * coverage_time_ > start - start_) return;
     const auto blocks = subject_.take_coverage();
     has_coverage_ = blocks.has_value();
     if (!blocks) return;
-    if (!blocks_.empty() && has_new_block(*blocks)) find_inputs_with_new_blocks(unexplained_, start + std::chrono::seconds(1));
+    if (!blocks_.empty() && has_new_block(*blocks))
+      find_inputs_with_new_blocks(unexplained_, start + std::chrono::seconds(1));
     add_new(blocks_, *blocks);
     unexplained_.clear();
     coverage_time_ += Clock::now() - start;
   }
 
   bool has_new_block(const std::vector<std::uint32_t>& blocks) const {
-    return !std::ranges::all_of(blocks, [&](std::uint32_t block) { return blocks_.contains(block); });
+    return !std::ranges::all_of(blocks,
+                                [&](std::uint32_t block) { return blocks_.contains(block); });
   }
 
   void find_inputs_with_new_blocks(std::span<const Bytes> inputs, Clock::time_point deadline) {
@@ -124,7 +134,8 @@ class Campaign {
     for (const std::span<const Bytes> part : {inputs.first(half), inputs.subspan(half)}) {
       if (part.empty() || stopped_ || Clock::now() > deadline) continue;
       subject_.execute(part);
-      const std::vector<std::uint32_t> blocks = subject_.take_coverage().value_or(std::vector<std::uint32_t>());
+      const std::vector<std::uint32_t> blocks =
+          subject_.take_coverage().value_or(std::vector<std::uint32_t>());
       if (part.size() > 1 && has_new_block(blocks)) find_inputs_with_new_blocks(part, deadline);
       if (part.size() == 1 && add_new(blocks_, blocks)) keep(part[0]);
     }

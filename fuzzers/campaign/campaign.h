@@ -12,6 +12,7 @@ bool run_campaign(const CampaignOptions& options, Subject& subject, const KnownF
 enum class Engine : std::uint8_t { libfuzzer, afl };
 
 // `program` is built for the engine, and links fuzzers/engines/entry.cpp.
-bool run_engine(const CampaignOptions& options, Engine engine, const std::string& program, const KnownFailures& known);
+bool run_engine(const CampaignOptions& options, Engine engine, const std::string& program,
+                const KnownFailures& known);
 
 }  // namespace wireproof::fuzz

@@ -16,13 +16,15 @@ class FeatureList {
   void add(std::initializer_list<std::uint64_t> parts) {
     std::uint64_t hash = codec_;
     for (const std::uint64_t part : parts) hash = std::rotl((hash ^ part) * 0x9e3779b97f4a7c15, 31);
-    if (features_.empty() || features_.back() != static_cast<std::uint32_t>(hash)) features_.push_back(hash);
+    if (features_.empty() || features_.back() != static_cast<std::uint32_t>(hash))
+      features_.push_back(hash);
   }
 
   void add_value(const Value& value) {
     add({1, scale(measure(value).depth)});
     // Only a message has a type, and its keys tell the arms of its union.
-    if (value["type"].is_text()) add({2, hash_of(value["type"].text()) % 16, scale(value.entries().size())});
+    if (value["type"].is_text())
+      add({2, hash_of(value["type"].text()) % 16, scale(value.entries().size())});
     add_part(value, Value::Kind::null);
   }
 
@@ -31,9 +33,12 @@ class FeatureList {
 
  private:
   void add_part(const Value& part, Value::Kind parent) {
-    const std::size_t length = part.text().size() + part.bytes().size() + part.items().size() + part.entries().size();
-    const std::uint64_t magnitude = part.is_integer() ? (scale(std::abs(part.integer() / 2)) / 4) + 1 : 0;
-    add({3, static_cast<unsigned>(parent), static_cast<unsigned>(part.kind()), (scale(length) + 1) / 2, magnitude});
+    const std::size_t length =
+        part.text().size() + part.bytes().size() + part.items().size() + part.entries().size();
+    const std::uint64_t magnitude =
+        part.is_integer() ? (scale(std::abs(part.integer() / 2)) / 4) + 1 : 0;
+    add({3, static_cast<unsigned>(parent), static_cast<unsigned>(part.kind()),
+         (scale(length) + 1) / 2, magnitude});
     for (const Value& element : part.items()) add_part(element, part.kind());
     for (const Value::Entry& entry : part.entries()) add_part(entry.value, part.kind());
   }

@@ -20,9 +20,11 @@ class CodecSubject final : public AdapterSubject {
 
   bool has_work() const override {
     return std::ranges::any_of(format_.layers(), [&](const Layer* layer) {
-      return std::ranges::any_of(std::array{Operation::decode, Operation::encode}, [&](Operation operation) {
-        return format_.takes({.layer = layer, .operation = operation}) && offers(*layer, operation);
-      });
+      return std::ranges::any_of(std::array{Operation::decode, Operation::encode},
+                                 [&](Operation operation) {
+                                   return format_.takes({.layer = layer, .operation = operation}) &&
+                                          offers(*layer, operation);
+                                 });
     });
   }
 
@@ -45,10 +47,12 @@ class CodecSubject final : public AdapterSubject {
     std::vector<std::optional<Defect>> defects = judge_.judge_vectors(trials);
     if (judge_.adapter().process().peak_memory() > memory_before + kMostMemoryGrowth) {
       restart();
-      for (std::size_t i = 0; i < sent.size(); ++i) keep_worst(defects[i], measure_alone(trials[i][0].input()));
+      for (std::size_t i = 0; i < sent.size(); ++i)
+        keep_worst(defects[i], measure_alone(trials[i][0].input()));
     }
     for (std::size_t i = 0; i < sent.size(); ++i) {
-      if (defects[i]) executions[sent[i]].failure = classify(trials[i][0].input(), std::move(*defects[i]));
+      if (defects[i])
+        executions[sent[i]].failure = classify(trials[i][0].input(), std::move(*defects[i]));
     }
     return executions;
   }
@@ -56,7 +60,8 @@ class CodecSubject final : public AdapterSubject {
   std::string case_text(const Bytes& input, const std::string& id) const override {
     Vector vector = question_of(input).value().vector;
     vector.id = id;
-    if (memory_findings_.contains(hash_of(write_vector(with_id(vector, ""))))) vector = with_memory_bound(std::move(vector));
+    if (memory_findings_.contains(hash_of(write_vector(with_id(vector, "")))))
+      vector = with_memory_bound(std::move(vector));
     return write_vector(vector) + "\n";
   }
 
@@ -74,7 +79,8 @@ class CodecSubject final : public AdapterSubject {
   std::optional<Question> question_of(const Bytes& bytes) const {
     CodecInput input = format_.read(bytes);
     if (!offers(*input.layer, input.operation)) return std::nullopt;
-    std::erase_if(input.limits.edit_entries(), [&](const Value::Entry& limit) { return !judge_.profile().offers(limit.key); });
+    std::erase_if(input.limits.edit_entries(),
+                  [&](const Value::Entry& limit) { return !judge_.profile().offers(limit.key); });
     std::optional<Question> question = question_for(input);
     if (question && judge_.obstacle(question->vector)) question.reset();
     return question;
@@ -96,18 +102,22 @@ class CodecSubject final : public AdapterSubject {
     Suite suite;
     suite.add_text("memory.jsonl", write_vector(with_memory_bound(with_id(vector, "memory"))));
     std::optional<Defect> defect;
-    judge_.judge(suite.select({}), [&](const Case&, CaseResult result) { defect = std::move(result.defect); });
-    if (defect && defect->rule == kMemoryRule) memory_findings_.insert(hash_of(write_vector(vector)));
+    judge_.judge(suite.select({}),
+                 [&](const Case&, CaseResult result) { defect = std::move(result.defect); });
+    if (defect && defect->rule == kMemoryRule)
+      memory_findings_.insert(hash_of(write_vector(vector)));
     return defect;
   }
 
   static Failure classify(const Vector& vector, Defect defect) {
     Failure failure{std::move(defect)};
     const Defect& found = failure.defect;
-    failure.symptom = found.outcome == Outcome::crash     ? "crash-" + crash_slug(found)
-                      : found.outcome == Outcome::timeout ? "hang"
-                                                          : slug_of(found.message.substr(0, found.message.find_first_of(":,")));
-    failure.cause = fmt::format("{}.{}/{}/{}", vector.layer->name(), name_of(vector.operation), found.rule, failure.symptom);
+    failure.symptom = found.outcome == Outcome::crash ? "crash-" + crash_slug(found)
+                      : found.outcome == Outcome::timeout
+                          ? "hang"
+                          : slug_of(found.message.substr(0, found.message.find_first_of(":,")));
+    failure.cause = fmt::format("{}.{}/{}/{}", vector.layer->name(), name_of(vector.operation),
+                                found.rule, failure.symptom);
     // An invalid input must not shrink into one that breaks another rule.
     const auto failing_steps = std::ranges::count(vector.steps, true, &Step::fails);
     if (found.expected == "rejected" && failing_steps <= 1) failure.symptom += "/" + found.rule;
@@ -120,7 +130,8 @@ class CodecSubject final : public AdapterSubject {
 
 }  // namespace
 
-std::unique_ptr<AdapterSubject> codec_subject(const CodecFormat& format, const AdapterOptions& options) {
+std::unique_ptr<AdapterSubject> codec_subject(const CodecFormat& format,
+                                              const AdapterOptions& options) {
   return std::make_unique<CodecSubject>(format, options);
 }
 

@@ -18,11 +18,12 @@ bool is_simpler(const Bytes& one, const Bytes& other) {
 
 // Tries edits from `next` on, and takes the simplest of the first batch that has a failing one.
 // `next` is left at that batch's first success.
-bool take_a_simpler_input(Subject& subject, const std::vector<Edit>& edits, std::size_t& next, Finding& best,
-                          const std::function<bool()>& has_time) {
+bool take_a_simpler_input(Subject& subject, const std::vector<Edit>& edits, std::size_t& next,
+                          Finding& best, const std::function<bool()>& has_time) {
   // Each crash or hang in a batch costs a restart.
   const std::size_t batch_size = best.failure.defect.outcome == Outcome::fail
-                                     ? std::clamp<std::size_t>(100'000 / (best.input.size() + 1), 1, (subject.batch_size() + 7) / 8)
+                                     ? std::clamp<std::size_t>(100'000 / (best.input.size() + 1), 1,
+                                                               (subject.batch_size() + 7) / 8)
                                      : 1;
   while (next < edits.size() && has_time()) {
     std::vector<Bytes> batch;
@@ -37,7 +38,9 @@ bool take_a_simpler_input(Subject& subject, const std::vector<Edit>& edits, std:
     bool improved = false;
     for (std::size_t i = 0; i < batch.size(); ++i) {
       std::optional<Failure>& failure = executions[i].failure;
-      if (!failure || !failure->symptom.starts_with(best.failure.symptom) || !is_simpler(batch[i], best.input)) continue;
+      if (!failure || !failure->symptom.starts_with(best.failure.symptom) ||
+          !is_simpler(batch[i], best.input))
+        continue;
       if (!std::exchange(improved, true)) next = positions[i];
       best = {std::move(batch[i]), std::move(*failure)};
     }
@@ -48,7 +51,8 @@ bool take_a_simpler_input(Subject& subject, const std::vector<Edit>& edits, std:
 
 std::string as_comments(std::string_view text) {
   std::string comments;
-  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos; text.remove_prefix(end + 1)) {
+  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;
+       text.remove_prefix(end + 1)) {
     comments += fmt::format("# {}\n", text.substr(0, end));
   }
   return comments;
@@ -62,9 +66,11 @@ std::string one_line(std::string_view text) {
 
 }  // namespace
 
-Finding shrink(Subject& subject, const InputFormat& format, Finding finding, const std::function<bool()>& has_time) {
+Finding shrink(Subject& subject, const InputFormat& format, Finding finding,
+               const std::function<bool()>& has_time) {
   for (bool improved = true; std::exchange(improved, false);) {
-    for (std::size_t next = 0; take_a_simpler_input(subject, format.simplifications(finding.input), next, finding, has_time);) {
+    for (std::size_t next = 0; take_a_simpler_input(subject, format.simplifications(finding.input),
+                                                    next, finding, has_time);) {
       improved = true;
     }
   }
@@ -108,10 +114,12 @@ std::string finding_text(const Target& target, const Subject& subject, const Fin
   const Defect& defect = finding.failure.defect;
   return fmt::format(
       "{} `wireproof repro FILE` tries it again.\n"
-      "# target: {}\n# cause: {}\n# outcome: {}\n# candidate: {}\n# reproduced: {} of {} times, after a restart\n"
+      "# target: {}\n# cause: {}\n# outcome: {}\n# candidate: {}\n# reproduced: {} of {} times, "
+      "after a restart\n"
       "#\n{}#\n# input: {}\n{}",
-      kFindingTitle, target.name, cause_id(target, finding.failure), name_of(defect.outcome), one_line(subject.name()),
-      finding.failures, finding.tries, as_comments(format_details(details_of(defect, "", ""))), to_hex(finding.input),
+      kFindingTitle, target.name, cause_id(target, finding.failure), name_of(defect.outcome),
+      one_line(subject.name()), finding.failures, finding.tries,
+      as_comments(format_details(details_of(defect, "", ""))), to_hex(finding.input),
       subject.case_text(finding.input, finding_id(target, finding)));
 }
 

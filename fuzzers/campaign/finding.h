@@ -15,7 +15,8 @@ struct Finding {
 };
 
 // The simplest input with the same symptom that the time allows.
-Finding shrink(Subject& subject, const InputFormat& format, Finding finding, const std::function<bool()>& has_time);
+Finding shrink(Subject& subject, const InputFormat& format, Finding finding,
+               const std::function<bool()>& has_time);
 // Tries the input on a fresh process, and counts.
 Finding confirm(Subject& subject, Finding finding);
 

@@ -21,7 +21,8 @@ std::string_view line_after(std::string_view text, std::string_view mark) {
 
 // A sanitizer's summary is its verdict, a path and often a function.
 std::string cause_in_report(std::string_view report) {
-  if (const std::string_view invariant = line_after(report, kInvariantMark); !invariant.empty()) return slug_of(invariant);
+  if (const std::string_view invariant = line_after(report, kInvariantMark); !invariant.empty())
+    return slug_of(invariant);
   std::string summary;
   for (const std::string& word : split_words(line_after(report, "SUMMARY: "))) {
     if (!word.ends_with(':')) summary += word.substr(word.rfind('/') + 1) + " ";
@@ -31,29 +32,37 @@ std::string cause_in_report(std::string_view report) {
 
 class ProgramSubject final : public Subject {
  public:
-  ProgramSubject(const Target& target, std::string program) : target_(target), program_(std::move(program)) {}
+  ProgramSubject(const Target& target, std::string program)
+      : target_(target), program_(std::move(program)) {}
 
   std::string name() const override {
-    return program_.empty() ? "this program, without sanitizers" : std::filesystem::path(program_).filename().string();
+    return program_.empty() ? "this program, without sanitizers"
+                            : std::filesystem::path(program_).filename().string();
   }
   void set_timeout(Clock::duration timeout) override { timeout_ = timeout; }
   std::string_view extension() const override { return ".input"; }
-  std::string case_text(const Bytes& /*input*/, const std::string& /*id*/) const override { return ""; }
+  std::string case_text(const Bytes& /*input*/, const std::string& /*id*/) const override {
+    return "";
+  }
 
   std::vector<Execution> execute(std::span<const Bytes> inputs) override {
     std::vector<Execution> executions;
     for (const Bytes& input : inputs) {
       Execution& execution = executions.emplace_back();
-      const std::optional<std::string> report = program_.empty() ? run_here(input) : run_there(input);
+      const std::optional<std::string> report =
+          program_.empty() ? run_here(input) : run_there(input);
       if (!report) continue;
       const std::string cause = cause_in_report(*report);
       const std::string_view invariant = line_after(*report, kInvariantMark);
-      const Outcome outcome = !invariant.empty() ? Outcome::fail : cause == "timeout" ? Outcome::timeout : Outcome::crash;
-      execution.failure = {{.outcome = outcome,
-                            .message = std::string(invariant.empty() ? line_after(*report, "SUMMARY: ") : invariant),
-                            .standard_error = abbreviate(*report, 8000)},
-                           cause,
-                           cause};
+      const Outcome outcome = !invariant.empty()   ? Outcome::fail
+                              : cause == "timeout" ? Outcome::timeout
+                                                   : Outcome::crash;
+      execution.failure = {
+          {.outcome = outcome,
+           .message = std::string(invariant.empty() ? line_after(*report, "SUMMARY: ") : invariant),
+           .standard_error = abbreviate(*report, 8000)},
+          cause,
+          cause};
     }
     return executions;
   }
@@ -74,7 +83,8 @@ class ProgramSubject final : public Subject {
     const Clock::time_point deadline = Clock::now() + timeout_ + kTimeToReport;
     const ProgramRun run = run_fuzzer(
         {"WIREPROOF_TARGET=" + target_.name, program_,
-         fmt::format("-timeout={}", std::chrono::ceil<std::chrono::seconds>(timeout_).count()), file_},
+         fmt::format("-timeout={}", std::chrono::ceil<std::chrono::seconds>(timeout_).count()),
+         file_},
         [&](std::string_view) { return Clock::now() < deadline; });
     if (run.succeeded()) return std::nullopt;
     if (!run.ending) return "SUMMARY: timeout";
@@ -83,7 +93,8 @@ class ProgramSubject final : public Subject {
       return fmt::format("{}\nSUMMARY: it {}", run.output, *run.ending);
     }
     if (start == std::string::npos && !run.output.contains("SUMMARY: ")) {
-      throw Error(fmt::format("{} is not a working fuzzer: {}", program_, printable(abbreviate(run.output, 2000))));
+      throw Error(fmt::format("{} is not a working fuzzer: {}", program_,
+                              printable(abbreviate(run.output, 2000))));
     }
     return run.output.substr(start == std::string::npos ? 0 : run.output.find('\n', start) + 1);
   }
@@ -97,14 +108,16 @@ class ProgramSubject final : public Subject {
 }  // namespace
 
 std::string built_fuzzer_file(std::string_view name) {
-  const std::filesystem::path folder = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const std::filesystem::path folder =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path();
   for (const std::filesystem::path& path : {folder / name, folder / "sanitize" / name}) {
     if (std::filesystem::exists(path)) return path;
   }
   return "";
 }
 
-ProgramRun run_fuzzer(const CommandLine& words, const std::function<bool(std::string_view output)>& keeps_going) {
+ProgramRun run_fuzzer(const CommandLine& words,
+                      const std::function<bool(std::string_view output)>& keeps_going) {
   constexpr std::size_t kOutputKept = 256U << 10U;
   constexpr std::chrono::milliseconds kBetweenQuestions(200);
   CommandLine command = {"sh", "-c", "exec env \"$@\" 2>&1", "sh"};
@@ -117,7 +130,8 @@ ProgramRun run_fuzzer(const CommandLine& words, const std::function<bool(std::st
     run.output += event.bytes;
     if (run.output.size() > 2 * kOutputKept) run.output.erase(0, kOutputKept);
   });
-  while (!loop.run_until([&] { return is_over; }, Clock::now() + kBetweenQuestions) && keeps_going(run.output)) {
+  while (!loop.run_until([&] { return is_over; }, Clock::now() + kBetweenQuestions) &&
+         keeps_going(run.output)) {
   }
   run.ending = process.end(is_over ? 5000 : 0);
   return run;

@@ -19,6 +19,7 @@ struct ProgramRun {
 };
 
 // `words` are NAME=VALUE settings, then the command. `keeps_going` is asked a few times a second.
-ProgramRun run_fuzzer(const CommandLine& words, const std::function<bool(std::string_view output)>& keeps_going);
+ProgramRun run_fuzzer(const CommandLine& words,
+                      const std::function<bool(std::string_view output)>& keeps_going);
 
 }  // namespace wireproof::fuzz

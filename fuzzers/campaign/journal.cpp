@@ -40,7 +40,8 @@ std::vector<fs::path> files_in(const fs::path& folder) {
   std::vector<fs::path> files;
   if (!fs::is_directory(folder)) return files;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.')) files.push_back(entry.path());
+    if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.'))
+      files.push_back(entry.path());
   }
   std::ranges::sort(files);
   return files;
@@ -51,11 +52,13 @@ Journal::Journal(const CampaignOptions& options, std::string candidate) : option
   fs::create_directories(folder);
   lock_.reset(std::fopen(folder.c_str(), "re"));
   if (!lock_ || ::flock(::fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0) {
-    throw Error(fmt::format("another campaign is using {}: give this one its own --out", folder.string()));
+    throw Error(
+        fmt::format("another campaign is using {}: give this one its own --out", folder.string()));
   }
   const Value earlier = read_record(folder / "campaign.json");
   if (!earlier.is_null() && earlier["target"] != options.target->name) {
-    throw Error(fmt::format("{} holds a campaign on {}: give this one its own --out", folder.string(), preview(earlier["target"], 40)));
+    throw Error(fmt::format("{} holds a campaign on {}: give this one its own --out",
+                            folder.string(), preview(earlier["target"], 40)));
   }
   for (const fs::path& each : {folder, corpus_folder(), folder / "findings"}) {
     fs::create_directories(each);
@@ -64,8 +67,10 @@ Journal::Journal(const CampaignOptions& options, std::string candidate) : option
   earlier_seconds_ = earlier["seconds"].number();
   earlier_executions_ = earlier["executions"].integer();
   Value::Array findings = earlier["findings"].items();
-  std::erase_if(findings, [&](const Value& finding) { return !fs::exists(folder / finding["file"].text()); });
-  print(fmt::format("Fuzzing {} on {} with seed {}{}\n", options.target->name, printable(candidate), options.seed,
+  std::erase_if(findings,
+                [&](const Value& finding) { return !fs::exists(folder / finding["file"].text()); });
+  print(fmt::format("Fuzzing {} on {} with seed {}{}\n", options.target->name, printable(candidate),
+                    options.seed,
                     earlier.is_null() ? "" : ", resuming from " + printable(folder.string())));
   record_ = Value::map({{"format", 1},
                         {"target", options.target->name},
@@ -93,7 +98,9 @@ void Journal::save_input(const Bytes& input) const {
 void Journal::recheck(Subject& subject, const std::function<bool(const Finding&)>& is_known) {
   for (const fs::path& file : files_in(options_.folder / "findings")) {
     const FindingHeader header = read_finding_header(read_file(file), file);
-    if (!header.input || header.target != options_.target->name || file.extension() != subject.extension()) continue;
+    if (!header.input || header.target != options_.target->name ||
+        file.extension() != subject.extension())
+      continue;
     std::optional<Failure> failure = subject.failure_on(*header.input);
     if (!failure) {
       print(fmt::format("GONE {}\n", printable(file.string())));
@@ -129,9 +136,12 @@ void Journal::announce(std::string_view label, const Finding& finding, const std
   std::string repro = options_.repro;
   repro.replace(repro.find("{}"), 2, shell_quote(file));
   progress_.clear();
-  print(fmt::format("{} {} {}{}\n  cause  {}\n  repro  {}\n", label, name_of(defect.outcome), headline_of(defect),
-                    finding.failures == finding.tries ? "" : fmt::format(" (reproduced {} of {} times)", finding.failures, finding.tries),
-                    cause_id(*options_.target, finding.failure), printable(repro)));
+  print(fmt::format(
+      "{} {} {}{}\n  cause  {}\n  repro  {}\n", label, name_of(defect.outcome), headline_of(defect),
+      finding.failures == finding.tries
+          ? ""
+          : fmt::format(" (reproduced {} of {} times)", finding.failures, finding.tries),
+      cause_id(*options_.target, finding.failure), printable(repro)));
   std::fflush(stdout);
 }
 
@@ -139,7 +149,8 @@ void Journal::add_known(const std::string& cause, const std::string& reason) {
   if (!causes_.insert(cause).second) return;
   ++known_;
   progress_.clear();
-  print(fmt::format("KNOWN fuzz/{}/{}{}\n", options_.target->name, cause, reason.empty() ? "" : "  # " + printable(reason)));
+  print(fmt::format("KNOWN fuzz/{}/{}{}\n", options_.target->name, cause,
+                    reason.empty() ? "" : "  # " + printable(reason)));
 }
 
 void Journal::note_progress(std::uint64_t executions, std::size_t coverage) {
@@ -155,7 +166,9 @@ void Journal::note_progress(std::uint64_t executions, std::size_t coverage) {
   // Ever sparser, so that a campaign of weeks has a few hundred.
   next_sample_ = now + 0.5 + ((now - earlier_seconds_) / 30);
   Value::Array samples = record_["samples"].items();
-  samples.push_back(Value::map({{"seconds", now}, {"executions", earlier_executions_ + executions}, {"coverage", coverage}}));
+  samples.push_back(Value::map({{"seconds", now},
+                                {"executions", earlier_executions_ + executions},
+                                {"coverage", coverage}}));
   record_.set("samples", std::move(samples));
   save();
 }
@@ -171,17 +184,22 @@ bool Journal::finish() {
 void Journal::save() {
   record_.set("executions", earlier_executions_ + executions_);
   record_.set("seconds", seconds());
-  write_file(options_.folder / "campaign.json", to_json(record_, JsonStyle::plain) + "\n", IfExists::replace);
+  write_file(options_.folder / "campaign.json", to_json(record_, JsonStyle::plain) + "\n",
+             IfExists::replace);
 }
 
 double Journal::seconds() const {
-  return std::round((earlier_seconds_ + std::chrono::duration<double>(Clock::now() - start_).count()) * 1000) / 1000;
+  return std::round(
+             (earlier_seconds_ + std::chrono::duration<double>(Clock::now() - start_).count()) *
+             1000) /
+         1000;
 }
 
 std::string Journal::status() const {
   const double elapsed = std::chrono::duration<double>(Clock::now() - start_).count();
-  std::string text = fmt::format("{} in {:.0f} s ({:.0f} a second), coverage {}, {}", counted(executions_, "execution"), elapsed,
-                                 static_cast<double>(executions_) / elapsed, coverage_, counted(failing_, "finding"));
+  std::string text = fmt::format(
+      "{} in {:.0f} s ({:.0f} a second), coverage {}, {}", counted(executions_, "execution"),
+      elapsed, static_cast<double>(executions_) / elapsed, coverage_, counted(failing_, "finding"));
   if (warnings_ > 0) text += ", " + counted(warnings_, "warning");
   if (known_ > 0) text += ", " + counted(known_, "known failure");
   return text;

@@ -12,7 +12,9 @@ class RoleSubject final : public AdapterSubject {
   RoleSubject(const scenarios::Scenario& scenario, const AdapterOptions& options)
       : AdapterSubject(options), scenario_(scenario) {}
 
-  bool has_work() const override { return judge_.profile().offers(fmt::format("{}.start", scenario_.role->name)); }
+  bool has_work() const override {
+    return judge_.profile().offers(fmt::format("{}.start", scenario_.role->name));
+  }
   std::string_view extension() const override { return ".script"; }
 
   std::vector<Execution> execute(std::span<const Bytes> inputs) override {
@@ -25,11 +27,14 @@ class RoleSubject final : public AdapterSubject {
   }
 
   std::string case_text(const Bytes& input, const std::string& id) const override {
-    return scenario_.script(input, [&](std::string_view name) { return judge_.profile().offers(name); }, id);
+    return scenario_.script(
+        input, [&](std::string_view name) { return judge_.profile().offers(name); }, id);
   }
 
   std::optional<Failure> failure_of(const Case& entry) override {
-    if (!entry.script || entry.script->role != scenario_.role || !entry.script->timers.entries().empty()) return std::nullopt;
+    if (!entry.script || entry.script->role != scenario_.role ||
+        !entry.script->timers.entries().empty())
+      return std::nullopt;
     return play_once(*entry.script).failure;
   }
 
@@ -37,12 +42,15 @@ class RoleSubject final : public AdapterSubject {
   Execution play_once(const Script& script) {
     if (judge_.obstacle(script)) return {.is_judged = false};
     Execution execution;
-    const PlayOptions options{.delivery = script.deliveries.at(0),
-                              .note_feature = [&](std::uint32_t feature) { execution.features.push_back(feature); }};
-    std::optional<Defect> defect = play_on_adapter(judge_.adapter(), script, script.limits, options);
+    const PlayOptions options{
+        .delivery = script.deliveries.at(0),
+        .note_feature = [&](std::uint32_t feature) { execution.features.push_back(feature); }};
+    std::optional<Defect> defect =
+        play_on_adapter(judge_.adapter(), script, script.limits, options);
     if (!defect) return execution;
-    const std::string cause = defect->outcome == Outcome::crash ? "crash/" + crash_slug(*defect)
-                                                                : defect->rule + "/" + slug_of(defect->message);
+    const std::string cause = defect->outcome == Outcome::crash
+                                  ? "crash/" + crash_slug(*defect)
+                                  : defect->rule + "/" + slug_of(defect->message);
     execution.failure = {std::move(*defect), cause, cause};
     return execution;
   }
@@ -52,7 +60,8 @@ class RoleSubject final : public AdapterSubject {
 
 }  // namespace
 
-std::unique_ptr<AdapterSubject> role_subject(const scenarios::Scenario& scenario, const AdapterOptions& options) {
+std::unique_ptr<AdapterSubject> role_subject(const scenarios::Scenario& scenario,
+                                             const AdapterOptions& options) {
   return std::make_unique<RoleSubject>(scenario, options);
 }
 

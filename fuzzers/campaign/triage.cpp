@@ -14,16 +14,21 @@ constexpr Clock::duration kTimeToFinish = 10s;
 
 }  // namespace
 
-Triage::Triage(const CampaignOptions& options, Subject& subject, Journal& journal, const KnownFailures& known,
-               const std::atomic<bool>& stopped)
-    : options_(options), subject_(subject), journal_(journal), known_(known), stopped_(stopped),
+Triage::Triage(const CampaignOptions& options, Subject& subject, Journal& journal,
+               const KnownFailures& known, const std::atomic<bool>& stopped)
+    : options_(options),
+      subject_(subject),
+      journal_(journal),
+      known_(known),
+      stopped_(stopped),
       search_timeout_(std::min(options.timeout, kFirstSearchTimeout)) {}
 
 void Triage::begin(const Suite& suite) {
   subject_.set_timeout(search_timeout_);
   for (const Case* entry : suite.select({})) {
     if (stopped_ || known_.find(entry->id) == nullptr) continue;
-    if (const auto failure = subject_.failure_of(*entry)) listed_causes_.emplace(failure->cause, entry->id);
+    if (const auto failure = subject_.failure_of(*entry))
+      listed_causes_.emplace(failure->cause, entry->id);
   }
   subject_.set_timeout(options_.timeout);
   journal_.recheck(subject_, [this](const Finding& finding) { return is_known(finding); });
@@ -59,7 +64,8 @@ void Triage::finish() {
 bool Triage::take_turn(bool only_first_turns, Clock::duration time_to_shrink) {
   Bucket* chosen = nullptr;
   const auto rank = [&](const Bucket& bucket) {
-    return std::tuple(bucket.turns, turns_by_symptom_[bucket.waiting->failure.symptom], bucket.waiting->input.size());
+    return std::tuple(bucket.turns, turns_by_symptom_[bucket.waiting->failure.symptom],
+                      bucket.waiting->input.size());
   };
   for (auto& [cause, bucket] : buckets_) {
     if (!bucket.waiting || (only_first_turns && bucket.turns > 0)) continue;
@@ -71,7 +77,8 @@ bool Triage::take_turn(bool only_first_turns, Clock::duration time_to_shrink) {
   ++turns_by_symptom_[first.failure.symptom];
   const Clock::time_point start = Clock::now();
   // Where shrinking cannot change the cause, a second turn has nothing to find.
-  const bool is_settled = first.failure.cause == first.failure.symptom && (journal_.has_cause(first.failure.cause) || is_known(first));
+  const bool is_settled = first.failure.cause == first.failure.symptom &&
+                          (journal_.has_cause(first.failure.cause) || is_known(first));
   if (!is_settled) examine(first, time_to_shrink);
   subject_.set_timeout(search_timeout_);
   spent_ += Clock::now() - start;
@@ -83,7 +90,8 @@ void Triage::examine(const Finding& first, Clock::duration time_to_shrink) {
   if (hangs && !subject_.failure_on(first.input)) return;
   if (hangs) subject_.set_timeout(search_timeout_ / 4);
   const Clock::time_point deadline = Clock::now() + time_to_shrink;
-  Finding finding = shrink(subject_, *options_.target->format, first, [&] { return !stopped_ && Clock::now() < deadline; });
+  Finding finding = shrink(subject_, *options_.target->format, first,
+                           [&] { return !stopped_ && Clock::now() < deadline; });
   if (journal_.has_cause(finding.failure.cause) || is_known(finding)) return;
   subject_.set_timeout(options_.timeout);
   finding = confirm(subject_, std::move(finding));
@@ -93,7 +101,8 @@ void Triage::examine(const Finding& first, Clock::duration time_to_shrink) {
     return;
   }
   // A wrong answer or a crash was real even if it never comes back.
-  if (!journal_.has_cause(finding.failure.cause) && !is_known(finding)) journal_.add(subject_, finding);
+  if (!journal_.has_cause(finding.failure.cause) && !is_known(finding))
+    journal_.add(subject_, finding);
 }
 
 bool Triage::is_known(const Finding& finding) {

@@ -12,8 +12,8 @@ namespace wireproof::fuzz {
 // so that a fault which shows all the time cannot starve the search for others.
 class Triage {
  public:
-  Triage(const CampaignOptions& options, Subject& subject, Journal& journal, const KnownFailures& known,
-         const std::atomic<bool>& stopped);
+  Triage(const CampaignOptions& options, Subject& subject, Journal& journal,
+         const KnownFailures& known, const std::atomic<bool>& stopped);
 
   // Learns the causes of the listed cases, and tries earlier findings again.
   void begin(const Suite& suite);

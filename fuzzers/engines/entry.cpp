@@ -1,4 +1,5 @@
-// What libFuzzer and AFL++ call. WIREPROOF_TARGET, or else the program's own name, picks the target.
+// What libFuzzer and AFL++ call. WIREPROOF_TARGET, or else the program's own name, picks the
+// target.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,7 +14,8 @@
 
 // Only a program with a native codec has the first, and only libFuzzer the second.
 #pragma weak wireproof_codecs
-extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);
+extern "C" [[gnu::weak]] std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size,
+                                                      std::size_t most);
 
 namespace wireproof::fuzz {
 namespace {
@@ -21,7 +23,9 @@ namespace {
 const Target* chosen_target = nullptr;
 const wireproof_codec* native_codecs = nullptr;
 
-std::string_view view_of(const std::uint8_t* data, std::size_t size) { return {reinterpret_cast<const char*>(data), size}; }
+std::string_view view_of(const std::uint8_t* data, std::size_t size) {
+  return {reinterpret_cast<const char*>(data), size};
+}
 
 void choose_target(const char* program) {
   std::string name = std::filesystem::path(program).filename();
@@ -37,7 +41,8 @@ void choose_target(const char* program) {
   const CodecFormat* format = chosen_target->codec;
   const auto is_offered = [&](const Layer* layer) {
     return native_codec_for(native_codecs, {layer}) != nullptr ||
-           (format->takes({.layer = layer, .operation = Operation::encode}) && native_codec_for(native_codecs, {layer, Operation::encode}) != nullptr);
+           (format->takes({.layer = layer, .operation = Operation::encode}) &&
+            native_codec_for(native_codecs, {layer, Operation::encode}) != nullptr);
   };
   if (format == nullptr || std::ranges::none_of(format->layers(), is_offered)) {
     throw Error(fmt::format("this program has no codec for the target {}", chosen_target->name));
@@ -53,11 +58,13 @@ void load_what_is_lazy() {
 }
 
 bool is_for_this_program(std::string_view input) {
-  return native_codecs == nullptr || native_codec_for(native_codecs, chosen_target->codec->read(input)) != nullptr;
+  return native_codecs == nullptr ||
+         native_codec_for(native_codecs, chosen_target->codec->read(input)) != nullptr;
 }
 
 // 0 if no try fits.
-std::size_t mutate_into(std::span<std::uint8_t> out, Choices& choices, std::string_view input, std::string_view other) {
+std::size_t mutate_into(std::span<std::uint8_t> out, Choices& choices, std::string_view input,
+                        std::string_view other) {
   for (int tries = 0; tries < 4; ++tries) {
     const Bytes mutated = chosen_target->format->mutate(choices, input, other);
     if (mutated.size() <= out.size() && is_for_this_program(mutated)) {
@@ -89,7 +96,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       return 0;
     }
     CodecInput input = chosen_target->codec->read(view_of(data, size));
-    if (const wireproof_codec* codec = native_codec_for(native_codecs, input)) check_native_codec(*codec, std::move(input));
+    if (const wireproof_codec* codec = native_codec_for(native_codecs, input))
+      check_native_codec(*codec, std::move(input));
     return 0;
   } catch (const std::exception& error) {
     fmt::print(stderr, "{}{}\n", kInvariantMark, error.what());
@@ -98,16 +106,24 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 }
 
 // The engine's own mutations are far cheaper, and know what the code compares its input with.
-extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size, std::size_t most, unsigned seed) {
+extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t size,
+                                               std::size_t most, unsigned seed) {
   Choices choices = Choices::from_seed(seed);
-  const std::size_t mutated = choices.one_in(8) ? mutate_into({data, most}, choices, view_of(data, size), view_of(data, size)) : 0;
+  const std::size_t mutated =
+      choices.one_in(8)
+          ? mutate_into({data, most}, choices, view_of(data, size), view_of(data, size))
+          : 0;
   return mutated > 0 ? mutated : LLVMFuzzerMutate(data, size, most);
 }
 
-extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* data, std::size_t size, const std::uint8_t* other,
-                                                 std::size_t other_size, std::uint8_t* out, std::size_t most, unsigned seed) {
+extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* data, std::size_t size,
+                                                 const std::uint8_t* other, std::size_t other_size,
+                                                 std::uint8_t* out, std::size_t most,
+                                                 unsigned seed) {
   Choices choices = Choices::from_seed(seed);
-  return choices.one_in(4) ? mutate_into({out, most}, choices, view_of(data, size), view_of(other, other_size)) : 0;
+  return choices.one_in(4)
+             ? mutate_into({out, most}, choices, view_of(data, size), view_of(other, other_size))
+             : 0;
 }
 
 }  // namespace wireproof::fuzz

@@ -29,7 +29,8 @@ extern "C" size_t wireproof_limit(const wireproof_call* call, const char* name) 
 
 extern "C" void wireproof_emit(wireproof_call* call, wireproof_token token) {
   const bool is_string = token.kind == WIREPROOF_TEXT || token.kind == WIREPROOF_BYTES;
-  call->emitted.emplace_back(token, wireproof::Bytes(token.data, token.data + (is_string ? token.size : 0)));
+  call->emitted.emplace_back(
+      token, wireproof::Bytes(token.data, token.data + (is_string ? token.size : 0)));
 }
 
 extern "C" void wireproof_write(wireproof_call* call, const uint8_t* data, size_t size) {
@@ -71,12 +72,15 @@ Value::Array take_values(wireproof_call& call) {
 }
 
 wireproof_token string_token(wireproof_kind kind, std::string_view bytes) {
-  return {.kind = kind, .data = reinterpret_cast<const std::uint8_t*>(bytes.data()), .size = bytes.size()};
+  return {.kind = kind,
+          .data = reinterpret_cast<const std::uint8_t*>(bytes.data()),
+          .size = bytes.size()};
 }
 
 void append_tokens(std::vector<wireproof_token>& tokens, const Value& value) {
   static_assert(static_cast<int>(Value::Kind::map) == WIREPROOF_MAP);
-  wireproof_token token = string_token(static_cast<wireproof_kind>(value.kind()), value.is_text() ? value.text() : value.bytes());
+  wireproof_token token = string_token(static_cast<wireproof_kind>(value.kind()),
+                                       value.is_text() ? value.text() : value.bytes());
   token.integer = value.is_true() ? 1 : value.integer();
   token.real = value.number();
   token.size += value.items().size() + value.entries().size();
@@ -89,7 +93,8 @@ void append_tokens(std::vector<wireproof_token>& tokens, const Value& value) {
 }
 
 // In a block of their own that is freed at once, so that a sanitizer sees any read past or after.
-bool give_bytes(std::string_view bytes, const std::function<bool(const std::uint8_t*, std::size_t)>& take) {
+bool give_bytes(std::string_view bytes,
+                const std::function<bool(const std::uint8_t*, std::size_t)>& take) {
   const auto copy = std::make_unique<std::uint8_t[]>(bytes.size());
   std::ranges::copy(bytes, copy.get());
   return take(copy.get(), bytes.size());
@@ -116,7 +121,9 @@ CodecResult run_native(const wireproof_codec& codec, const Vector& vector) {
   } else {
     const std::unique_ptr<void, void (*)(void*)> decoder(codec.open(&call), codec.close);
     for (const Step& step : vector.steps) {
-      const bool is_taken = step.chunk ? give_bytes(*step.chunk, std::bind_front(codec.push, &call, decoder.get())) : codec.end(decoder.get());
+      const bool is_taken =
+          step.chunk ? give_bytes(*step.chunk, std::bind_front(codec.push, &call, decoder.get()))
+                     : codec.end(decoder.get());
       // A refusal may come in the middle of a value.
       if (!is_taken) call.emitted.clear();
       result.steps.push_back({take_values(call), refusal_unless(is_taken)});
@@ -139,13 +146,16 @@ const wireproof_codec* native_codec_for(const wireproof_codec* codecs, const Cod
 
 void check_native_codec(const wireproof_codec& codec, CodecInput input) {
   const std::vector<std::string> limits = split_words(codec.limits != nullptr ? codec.limits : "");
-  std::erase_if(input.limits.edit_entries(), [&](const Value::Entry& limit) { return std::ranges::count(limits, limit.key) == 0; });
+  std::erase_if(input.limits.edit_entries(), [&](const Value::Entry& limit) {
+    return std::ranges::count(limits, limit.key) == 0;
+  });
   std::optional<Question> question = question_for(input);
   if (!question) return;
   const Trial trial(std::move(question->vector));
   const std::optional<Defect> defect = trial.judge(run_native(codec, trial.input()));
   if (!defect || defect->outcome == Outcome::warn) return;
-  throw BrokenInvariant(fmt::format("{} in {}.{}\n{}", defect->rule, codec.layer, name_of(input.operation),
+  throw BrokenInvariant(fmt::format("{} in {}.{}\n{}", defect->rule, codec.layer,
+                                    name_of(input.operation),
                                     format_details(details_of(*defect, trial.input().reason, ""))));
 }
 

@@ -43,7 +43,8 @@ std::string_view random_actions(Choices& choices, std::string_view input, std::s
   const std::size_t records = input.size() / kRecordBytes;
   if (records < 2) return {};
   const std::size_t first = choices.between(1, records - 1);
-  return input.substr(first * kRecordBytes, choices.between(1, std::min(most, records - first)) * kRecordBytes);
+  return input.substr(first * kRecordBytes,
+                      choices.between(1, std::min(most, records - first)) * kRecordBytes);
 }
 
 void mutate_actions(Choices& choices, Bytes& input, std::string_view other) {
@@ -73,7 +74,8 @@ void mutate_actions(Choices& choices, Bytes& input, std::string_view other) {
       return;
     default:
       // An action reads its first bytes most.
-      input[(kRecordBytes * choices.below(records)) + choices.size(kRecordBytes - 1)] = static_cast<char>(choices.bits(8));
+      input[(kRecordBytes * choices.below(records)) + choices.size(kRecordBytes - 1)] =
+          static_cast<char>(choices.bits(8));
   }
 }
 
@@ -88,7 +90,8 @@ std::vector<Bytes> ActionFormat::seeds(const Suite& /*suite*/) const {
   return inputs;
 }
 
-Bytes ActionFormat::mutate(Choices& choices, std::string_view original, std::string_view other) const {
+Bytes ActionFormat::mutate(Choices& choices, std::string_view original,
+                           std::string_view other) const {
   Bytes input(original);
   if (input.size() < kRecordBytes || choices.one_in(4)) {
     input = random_record(choices);
@@ -97,7 +100,8 @@ Bytes ActionFormat::mutate(Choices& choices, std::string_view original, std::str
     }
   } else {
     input.resize(input.size() / kRecordBytes * kRecordBytes);
-    for (std::size_t left = choices.between(1, 3); left > 0; --left) mutate_actions(choices, input, other);
+    for (std::size_t left = choices.between(1, 3); left > 0; --left)
+      mutate_actions(choices, input, other);
   }
   input.resize(std::min(input.size(), (kMostActions + 1) * kRecordBytes));
   return input;
@@ -108,7 +112,8 @@ std::vector<Edit> ActionFormat::simplifications(const Bytes& input) const {
   const auto shared = std::make_shared<const Bytes>(input);
   const std::size_t actions = input.empty() ? 0 : (input.size() - 1) / kRecordBytes;
   const auto drop = [&](std::size_t start, std::size_t count) {
-    edits.emplace_back([=] { return Bytes(*shared).erase((start + 1) * kRecordBytes, count * kRecordBytes); });
+    edits.emplace_back(
+        [=] { return Bytes(*shared).erase((start + 1) * kRecordBytes, count * kRecordBytes); });
   };
   const auto zero = [&](std::size_t start, std::size_t length) {
     length = std::min(length, input.size() - std::min(start, input.size()));

@@ -16,7 +16,8 @@ constexpr std::size_t kLargestSeed = 2000;
 
 constexpr std::string_view kCborTokens =
     "00 17 1818 18ff 190100 19ffff 1a00010000 1affffffff 1b001fffffffffffff 1b0020000000000000 "
-    "1bffffffffffffffff 20 3b001ffffffffffffe 3b001fffffffffffff 40 5f 60 7f 80 81 9f a0 a160 bf ff "
+    "1bffffffffffffffff 20 3b001ffffffffffffe 3b001fffffffffffff 40 5f 60 7f 80 81 9f a0 a160 bf "
+    "ff "
     "c0 d9d9f7 f4 f5 f6 f7 f820 f93c00 fa3f800000 fb3ff8000000000000 fb8000000000000000 "
     "fb7ff0000000000000 fb7ff8000000000000 9a000f4240 9a000f4241 5a01000000 5a01000001 00000000 "
     "01000000 01000001 ffffffff c080 eda080 efbbbf f4908080 6474797065 626964 626f6b";
@@ -58,10 +59,13 @@ void simplify_stream(const CodecInput& input, const InputChangeSink& add) {
   });
 }
 
-void simplify_payload(const CodecInput& input, const FramePlace& frame, const InputChangeSink& add) {
+void simplify_payload(const CodecInput& input, const FramePlace& frame,
+                      const InputChangeSink& add) {
   if (std::optional<Item> item = input.item_at(frame)) {
     for (ItemEdit& edit : item_simplifications(std::move(*item))) {
-      add([frame, edit = std::move(edit)](CodecInput& changed) { changed.put_item(frame, edit()); });
+      add([frame, edit = std::move(edit)](CodecInput& changed) {
+        changed.put_item(frame, edit());
+      });
     }
     if (!input.is_json_text()) return;
   }
@@ -75,7 +79,8 @@ void simplify_payload(const CodecInput& input, const FramePlace& frame, const In
 }  // namespace
 
 bool CodecFormat::takes(const Vector& vector) const {
-  return std::ranges::count(layers_, vector.layer) > 0 && (encodes_ || vector.operation == Operation::decode);
+  return std::ranges::count(layers_, vector.layer) > 0 &&
+         (encodes_ || vector.operation == Operation::decode);
 }
 
 CodecInput CodecFormat::read(std::string_view bytes) const {
@@ -86,11 +91,13 @@ CodecInput CodecFormat::read(std::string_view bytes) const {
   for (const LimitSpec& limit : input.layer->limits()) {
     if ((selector & std::exchange(bit, bit * 2)) == 0) continue;
     // Never 0, which many libraries take for "default".
-    const std::int64_t amount = std::clamp<std::int64_t>(static_cast<std::int64_t>(take_number(bytes)), 1, limit.highest);
+    const std::int64_t amount =
+        std::clamp<std::int64_t>(static_cast<std::int64_t>(take_number(bytes)), 1, limit.highest);
     if (amount != limit.standard) input.limits.set(limit.name, amount);
   }
   std::size_t offset = 0;
-  for (std::size_t left = input.is_stream() ? take_number(bytes) % (kMostCuts + 1) : 0; left > 0 && !bytes.empty(); --left) {
+  for (std::size_t left = input.is_stream() ? take_number(bytes) % (kMostCuts + 1) : 0;
+       left > 0 && !bytes.empty(); --left) {
     const std::uint64_t cut = take_number(bytes);
     input.cuts.push_back({offset += cut / 2, cut % 2 != 0});
   }
@@ -117,7 +124,8 @@ Bytes CodecFormat::write(const CodecInput& input) const {
     put_number(out, cuts.size());
     std::size_t offset = 0;
     for (const Cut& cut : cuts) {
-      put_number(out, (2 * (cut.offset - std::exchange(offset, cut.offset))) + (cut.ends_stream ? 1 : 0));
+      put_number(
+          out, (2 * (cut.offset - std::exchange(offset, cut.offset))) + (cut.ends_stream ? 1 : 0));
     }
   }
   return out += input.bytes;
@@ -127,10 +135,12 @@ std::vector<Bytes> CodecFormat::seeds(const Suite& suite) const {
   std::vector<Bytes> inputs;
   for (const Case& entry : suite.cases()) {
     // Recipes make the huge vectors.
-    if (entry.script || entry.text.contains("repeat\"") || entry.text.contains("\"$keys\"")) continue;
+    if (entry.script || entry.text.contains("repeat\"") || entry.text.contains("\"$keys\""))
+      continue;
     const Vector vector = entry.vector();
     if (!takes(vector)) continue;
-    if (Bytes input = write(CodecInput::of(vector)); input.size() <= kLargestSeed) inputs.push_back(std::move(input));
+    if (Bytes input = write(CodecInput::of(vector)); input.size() <= kLargestSeed)
+      inputs.push_back(std::move(input));
   }
   return inputs;
 }

@@ -21,7 +21,8 @@ Item any_item_of(const CodecInput& input) {
   return frames.empty() ? Item() : input.item_at(frames[0]).value_or(Item());
 }
 
-bool mutate_tree(Choices& choices, CodecInput& input, const FramePlace& frame, const CodecInput& other) {
+bool mutate_tree(Choices& choices, CodecInput& input, const FramePlace& frame,
+                 const CodecInput& other) {
   std::optional<Item> item = input.item_at(frame);
   if (!item) return false;
   const Item donor = any_item_of(other);
@@ -43,13 +44,15 @@ void add_frames(Choices& choices, CodecInput& input, const CodecInput& other) {
   if (frames.empty()) return;
   const bool varies = input.layer->carrier() == nullptr && choices.one_in(2);
   const std::size_t longest = random_amount(choices, 20'000);
-  const std::size_t count = choices.one_in(2) ? 1 + choices.below(4) : random_amount(choices, varies ? 300 : 1200);
+  const std::size_t count =
+      choices.one_in(2) ? 1 + choices.below(4) : random_amount(choices, varies ? 300 : 1200);
   Bytes added;
   for (std::size_t i = 0; i < count && added.size() < kLargestToGrow; ++i) {
     const std::string_view payload = source.payload_at(choices.pick(frames));
     if (varies) {
       Bytes filler(choices.below(longest + 1), '\0');
-      for (std::size_t at = 0; at < filler.size(); ++at) filler[at] = static_cast<char>((i + at) % 251);
+      for (std::size_t at = 0; at < filler.size(); ++at)
+        filler[at] = static_cast<char>((i + at) % 251);
       added += input.layer->frame(filler);
     } else if (!input.layer->validate(payload, {})) {
       added += input.layer->frame(payload);
@@ -64,7 +67,9 @@ std::vector<std::size_t> random_cut_offsets(Choices& choices, const CodecInput& 
   const std::size_t style = choices.below(5);
   if (style == 0) return generators::random_chunk_ends(choices, size);
   if (style == 1) {
-    const std::size_t stride = (size / 1500) + std::max<std::size_t>(1, choices.one_in(2) ? choices.size(size) : random_amount(choices, size));
+    const std::size_t stride =
+        (size / 1500) + std::max<std::size_t>(1, choices.one_in(2) ? choices.size(size)
+                                                                   : random_amount(choices, size));
     for (std::size_t at = stride; at < size; at += stride) offsets.push_back(at);
   } else if (style == 2) {
     for (std::size_t at = 0; at < size && offsets.size() < 50;) {
@@ -92,7 +97,7 @@ void recut(Choices& choices, CodecInput& input) {
     input.cuts.insert(input.cuts.end(), 1 + choices.size(40), Cut(choices.pick(input.cuts)));
   }
   if (!input.cuts.empty() && choices.one_in(10)) choices.pick(input.cuts).ends_stream = true;
-  std::ranges::stable_sort(input.cuts, {}, &Cut::offset);
+  std::ranges::sort(input.cuts, {}, &Cut::offset);
 }
 
 // Puts a limit at, just under or anywhere around the least that lets the input through.
@@ -100,19 +105,23 @@ void move_limit(Choices& choices, CodecInput& input) {
   const std::vector<LimitSpec> specs = input.layer->limits();
   if (specs.empty()) return;
   const LimitSpec& spec = choices.pick(specs);
-  const Layer& judge = input.operation == Operation::encode && input.layer->carrier() != nullptr ? *input.layer->carrier() : *input.layer;
+  const Layer& judge = input.operation == Operation::encode && input.layer->carrier() != nullptr
+                           ? *input.layer->carrier()
+                           : *input.layer;
   std::size_t low = 1;
   std::size_t high = std::min<std::size_t>(input.bytes.size(), spec.highest);
   while (low < high) {
     const std::size_t middle = (low + high) / 2;
-    if (validate_all(judge, input.bytes, Value::map({{spec.name, middle}}))) {
+    if (validate_all(judge, input.bytes, Value::map({{std::string(spec.name), middle}}))) {
       low = middle + 1;
     } else {
       high = middle;
     }
   }
   if (&judge != input.layer) low = input.bytes.size() + 1;
-  const std::size_t amount = choices.one_in(4) ? choices.size(spec.highest) : low + 1 - choices.among<std::size_t>({1, 1, 2, 2, 0});
+  const std::size_t amount = choices.one_in(4)
+                                 ? choices.size(spec.highest)
+                                 : low + 1 - choices.among<std::size_t>({1, 1, 2, 2, 0});
   input.limits.set(spec.name, amount);
 }
 
@@ -142,7 +151,8 @@ void CodecFormat::move_to_another_codec(Choices& choices, CodecInput& input) con
   input = std::move(moved);
 }
 
-Bytes CodecFormat::mutate(Choices& choices, std::string_view bytes, std::string_view other_bytes) const {
+Bytes CodecFormat::mutate(Choices& choices, std::string_view bytes,
+                          std::string_view other_bytes) const {
   const bool is_fresh = choices.one_in(2);
   CodecInput input = is_fresh ? generate(choices) : read(bytes);
   if (is_fresh && choices.one_in(5)) return write(input);
@@ -164,7 +174,8 @@ Bytes CodecFormat::mutate(Choices& choices, std::string_view bytes, std::string_
       input.put_payload(frame, payload);
     }
   }
-  if (input.is_stream() && (keeps_payloads || choices.one_in(input.layer->carrier() == nullptr ? 1 : 6))) {
+  if (input.is_stream() &&
+      (keeps_payloads || choices.one_in(input.layer->carrier() == nullptr ? 1 : 6))) {
     mutate_stream(choices, input, other);
   }
   if (choices.one_in(8) && input.bytes.size() < kLargestToGrow) move_limit(choices, input);

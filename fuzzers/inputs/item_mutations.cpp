@@ -52,7 +52,9 @@ std::size_t position_in(Choices& choices, std::string_view text) {
 }
 
 Item any_number(Choices& choices, std::size_t style) {
-  const auto signed_item = [&](auto number) { return item_of(choices.one_in(2) ? -number : number); };
+  const auto signed_item = [&](auto number) {
+    return item_of(choices.one_in(2) ? -number : number);
+  };
   const auto bits = static_cast<unsigned>(choices.between(1, 53));
   const auto whole = static_cast<std::int64_t>(choices.bits(bits));
   switch (style % 7) {
@@ -61,10 +63,12 @@ Item any_number(Choices& choices, std::size_t style) {
     case 1:
       return signed_item(static_cast<double>(whole));
     case 2:  // runs of zero and one bits
-      return signed_item(static_cast<std::int64_t>(
-          choices.one_in(2) ? whole & -(1LL << choices.below(bits)) : whole | (1LL << choices.below(bits)) - 1));
+      return signed_item(static_cast<std::int64_t>(choices.one_in(2)
+                                                       ? whole & -(1LL << choices.below(bits))
+                                                       : whole | (1LL << choices.below(bits)) - 1));
     case 3:  // what a narrower float holds, or nearly
-      return signed_item(std::ldexp(static_cast<double>(whole), -static_cast<int>(choices.size(1100))));
+      return signed_item(
+          std::ldexp(static_cast<double>(whole), -static_cast<int>(choices.size(1100))));
     case 4:
       return signed_item(static_cast<std::int64_t>(
           (std::pow(10, choices.below(15)) * choices.between(1, 9)) + choices.between(0, 2) - 1));
@@ -127,7 +131,8 @@ void resize_string(Site site) {
   Choices& choices = site.choices;
   Bytes& bytes = site.item.bytes;
   const std::size_t length = random_amount(choices, kLongestMutatedString);
-  Bytes unit = choices.one_in(2) ? "abcdefghijklmnopqrstuvw" : bytes.substr(0, position_in(choices, bytes));
+  Bytes unit =
+      choices.one_in(2) ? "abcdefghijklmnopqrstuvw" : bytes.substr(0, position_in(choices, bytes));
   if (unit.empty()) append_character(unit, any_character(choices));
   // Padding in front moves the characters across every boundary.
   bytes.assign(length % unit.size(), 'x');
@@ -150,7 +155,8 @@ void overwrite_character(Site site) {
   Choices& choices = site.choices;
   Bytes& bytes = site.item.bytes;
   Bytes character;
-  append_character(character, choices.one_in(4) ? any_character(choices) : choices.between(' ', '~'));
+  append_character(character,
+                   choices.one_in(4) ? any_character(choices) : choices.between(' ', '~'));
   const std::size_t at = position_in(choices, bytes);
   bytes.replace(at, utf8_sequence_length(std::string_view(bytes).substr(at)), character);
 }
@@ -158,8 +164,9 @@ void overwrite_character(Site site) {
 void spoil_text(Site site) {
   Choices& choices = site.choices;
   if (choices.one_in(2)) resize_string(site);
-  Bytes bad(1, static_cast<char>(choices.one_in(2) ? choices.between(0x80, 0xff)
-                                                   : choices.among({0xc0, 0xe0, 0xed, 0xf0, 0xf4})));
+  Bytes bad(1,
+            static_cast<char>(choices.one_in(2) ? choices.between(0x80, 0xff)
+                                                : choices.among({0xc0, 0xe0, 0xed, 0xf0, 0xf4})));
   for (std::size_t left = choices.below(4); left > 0; --left) {
     bad += static_cast<char>(choices.between(0x80, 0xbf));
   }
@@ -169,7 +176,8 @@ void spoil_text(Site site) {
 void resize_container(Site site) {
   Choices& choices = site.choices;
   std::vector<Item>& parts = site.item.parts;
-  const std::size_t count = random_amount(choices, choices.one_in(30) ? kLongestMutatedContainer : 1200);
+  const std::size_t count =
+      random_amount(choices, choices.one_in(30) ? kLongestMutatedContainer : 1200);
   const std::size_t style = choices.below(16);
   const Item filler = any_scalar(choices, choices.below(9));
   const std::string stem = choices.one_in(2) ? "" : generators::random_name(choices);
@@ -177,7 +185,9 @@ void resize_container(Site site) {
   for (std::size_t i = parts.size() / site.item.stride(); i < count; ++i) {
     const std::size_t number = counts_down ? count - i : i;
     if (site.item.is_map()) parts.push_back(text_item(fmt::format("{}{}", stem, number)));
-    parts.push_back(style < 10 && count < 2000 ? any_scalar(choices, style) : style < 13 ? filler : item_of(i % 24));
+    parts.push_back(style < 10 && count < 2000 ? any_scalar(choices, style)
+                    : style < 13               ? filler
+                                               : item_of(i % 24));
   }
   parts.resize(count * site.item.stride());
 }
@@ -201,7 +211,8 @@ void rearrange(Site site) {
   if (parts.empty()) return;
   const auto stride = static_cast<std::ptrdiff_t>(site.item.stride());
   const auto place = [&](std::size_t beyond) {
-    return parts.begin() + (stride * static_cast<std::ptrdiff_t>(choices.below((parts.size() / stride) + beyond)));
+    return parts.begin() +
+           (stride * static_cast<std::ptrdiff_t>(choices.below((parts.size() / stride) + beyond)));
   };
   const auto from = place(0);
   std::vector<Item> taken(from, from + stride);
@@ -219,7 +230,8 @@ void rearrange(Site site) {
 // Gives a map a member of another map, which is how keys cross between union arms.
 void borrow_entry(Site site) {
   std::vector<const Item*> maps;
-  collect_parts(site.other, [](const Item& item) { return item.is_map() && !item.parts.empty(); }, maps);
+  collect_parts(
+      site.other, [](const Item& item) { return item.is_map() && !item.parts.empty(); }, maps);
   if (maps.empty() || !site.item.is_map()) return;
   const std::vector<Item>& theirs = site.choices.pick(maps)->parts;
   const std::size_t at = 2 * site.choices.below(theirs.size() / 2);
@@ -283,7 +295,8 @@ Item* find_site(Choices& choices, Item& root, const Mutation& mutation) {
 void mutate_item(Choices& choices, Item& root, const Item& other) {
   while (true) {
     const Mutation& mutation = choices.pick(kItemMutations);
-    if (Item* item = find_site(choices, root, mutation)) return mutation.apply({choices, *item, other});
+    if (Item* item = find_site(choices, root, mutation))
+      return mutation.apply({choices, *item, other});
   }
 }
 

@@ -30,7 +30,8 @@ void simplify_container(const Item& item, const ChangeSink& add) {
       container.parts.erase(first, first + static_cast<std::ptrdiff_t>(length * stride));
     });
     add([=](Item& container) {
-      for (std::size_t i = start; i < start + length; ++i) container.parts[((i + 1) * stride) - 1] = {};
+      for (std::size_t i = start; i < start + length; ++i)
+        container.parts[((i + 1) * stride) - 1] = {};
     });
   });
 }

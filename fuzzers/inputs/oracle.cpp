@@ -23,16 +23,18 @@ CodecInput without_early_faults(CodecInput input) {
   const std::size_t header = input.layer->frame("").size();
   std::size_t good = 0;
   std::size_t bad_end = SIZE_MAX;
-  const auto fault = input.layer->framer(input.limits)->push(input.bytes, [&](std::string_view payload) {
-    std::optional<Fault> invalid = input.layer->validate(payload, input.limits);
-    (invalid ? bad_end : good) = good + header + payload.size();
-    return invalid;
-  });
+  const auto fault =
+      input.layer->framer(input.limits)->push(input.bytes, [&](std::string_view payload) {
+        std::optional<Fault> invalid = input.layer->validate(payload, input.limits);
+        (invalid ? bad_end : good) = good + header + payload.size();
+        return invalid;
+      });
   if (fault && bad_end == SIZE_MAX) return input;
   if (!fault && input.bytes.size() > good + header) {
     input.replace(good + header, input.bytes.size() - good - header, "");
   }
-  std::erase_if(input.cuts, [&](const Cut& cut) { return cut.offset > good + header && cut.offset < bad_end; });
+  std::erase_if(input.cuts,
+                [&](const Cut& cut) { return cut.offset > good + header && cut.offset < bad_end; });
   return input;
 }
 
@@ -41,10 +43,12 @@ bool is_fair_to_encode(const Vector& vector) {
   const Value& value = *vector.value;
   // No rule makes a mux encoder refuse a bad frame.
   if (is_mux_layer(layer)) {
-    return vector.verdict == Verdict::accept && mux::is_lossless_json(value) && !mux::has_json_corner(value);
+    return vector.verdict == Verdict::accept && mux::is_lossless_json(value) &&
+           !mux::has_json_corner(value);
   }
   if (layer.carrier() == nullptr) return value.is_bytes() && vector.limits.entries().empty();
-  if (vector.verdict == Verdict::accept || write_codec_request(vector).carrier == nullptr) return true;
+  if (vector.verdict == Verdict::accept || write_codec_request(vector).carrier == nullptr)
+    return true;
   const Layer& carrier = *layer.carrier();
   return !carrier.validate(carrier.encode_unchecked(value), highest_limits(carrier));
 }

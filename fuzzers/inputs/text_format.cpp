@@ -8,7 +8,8 @@ namespace wireproof::fuzz {
 namespace {
 
 // The run of text around a random place that holds none of the separators.
-std::string_view random_token(Choices& choices, std::string_view text, std::string_view separators) {
+std::string_view random_token(Choices& choices, std::string_view text,
+                              std::string_view separators) {
   const std::size_t at = choices.below(text.size());
   const std::size_t start = at == 0 ? 0 : text.find_last_of(separators, at - 1) + 1;
   return text.substr(start, text.find_first_of(separators, at) - start);
@@ -18,10 +19,12 @@ std::string_view random_token(Choices& choices, std::string_view text, std::stri
 
 TextFormat::TextFormat(Seeder seeder, std::string_view tokens)
     : seeder_(seeder), tokens_(split_words(tokens)) {
-  tokens_.insert(tokens_.end(), {"\n", "\r\n", " ", "\t", "#", "\xef\xbb\xbf", "\xff\xfe", "-1", "99999999999"});
+  tokens_.insert(tokens_.end(),
+                 {"\n", "\r\n", " ", "\t", "#", "\xef\xbb\xbf", "\xff\xfe", "-1", "99999999999"});
 }
 
-Bytes TextFormat::mutate(Choices& choices, std::string_view original, std::string_view other) const {
+Bytes TextFormat::mutate(Choices& choices, std::string_view original,
+                         std::string_view other) const {
   constexpr std::string_view kPunctuation = " \n,:()[]{}";
   Bytes input(original);
   const auto replace = [&](std::string_view separators, const Bytes& replacement) {
@@ -40,7 +43,8 @@ Bytes TextFormat::mutate(Choices& choices, std::string_view original, std::strin
         replace(kPunctuation, choices.pick(tokens_));
         break;
       case 3:
-        replace(kPunctuation, to_json(generators::random_value(choices, {.byte_strings = true, .most_depth = 2})));
+        replace(kPunctuation, to_json(generators::random_value(
+                                  choices, {.byte_strings = true, .most_depth = 2})));
         break;
       default:
         mutate_bytes(choices, input, other, tokens_);

@@ -38,7 +38,8 @@ static bool push(wireproof_call* call, void* state, const uint8_t* data, size_t 
     if (self->header_filled < HEADER_SIZE) continue;
     self->finished = self->length > self->limit;
     if (self->filled < self->length) continue;
-    wireproof_emit(call, (wireproof_token){.kind = WIREPROOF_BYTES, .data = self->payload, .size = self->length});
+    wireproof_emit(call, (wireproof_token){
+                             .kind = WIREPROOF_BYTES, .data = self->payload, .size = self->length});
     self->header_filled = self->length = self->filled = 0;
   }
   return !self->finished;
@@ -67,7 +68,13 @@ static bool encode(wireproof_call* call, const wireproof_token* payload, size_t 
 
 const wireproof_codec* wireproof_codecs(void) {
   static const wireproof_codec codecs[] = {
-      {.layer = "pi-frame", .limits = "maxFrameLength", .encode = encode, .open = open_decoder, .push = push, .end = end, .close = close_decoder},
+      {.layer = "pi-frame",
+       .limits = "maxFrameLength",
+       .encode = encode,
+       .open = open_decoder,
+       .push = push,
+       .end = end,
+       .close = close_decoder},
       {.layer = NULL},
   };
   return codecs;

@@ -45,7 +45,8 @@ void check_stream(const CodecInput& input) {
     is_over = step.fails || !step.chunk;
   }
   Value::Array whole_items;
-  const auto fault = layer.framer(input.limits)->push(pushed, collect_values(layer, input.limits, whole_items));
+  const auto fault =
+      layer.framer(input.limits)->push(pushed, collect_values(layer, input.limits, whole_items));
   require(fault.has_value() == push_failed && items == whole_items, "cuts change nothing");
 }
 
@@ -62,23 +63,28 @@ void check_encoder(const Layer& layer, const Value& value, const Limits& limits)
   const Result<Bytes> bytes = layer.encode(value, limits);
   // Bare framing encodes any length.
   const Limits read_limits = layer.carrier() == nullptr ? highest_limits(layer) : limits;
-  const Result<Value::Array> read = decode_all(layer, bytes ? *bytes : layer.encode_unchecked(value), read_limits);
+  const Result<Value::Array> read =
+      decode_all(layer, bytes ? *bytes : layer.encode_unchecked(value), read_limits);
   const bool survives = read && read->size() == 1 && read->front() == value;
-  require(survives == bytes.has_value(), "the encoder takes exactly the values that survive a round trip");
-  require(!bytes || layer.same_encoding(*bytes, layer.encode_unchecked(read->front())), "a round trip keeps the encoding");
+  require(survives == bytes.has_value(),
+          "the encoder takes exactly the values that survive a round trip");
+  require(!bytes || layer.same_encoding(*bytes, layer.encode_unchecked(read->front())),
+          "a round trip keeps the encoding");
 }
 
 void check_descriptions(const CodecInput& input, const Question& question) {
   const Layer& layer = *input.layer;
   const std::vector<AnnotatedRow> rows = annotate_bytes(layer, input.bytes, input.limits);
-  require(std::ranges::any_of(rows, &AnnotatedRow::is_fault) == validate_all(layer, input.bytes, input.limits).has_value(),
+  require(std::ranges::any_of(rows, &AnnotatedRow::is_fault) ==
+              validate_all(layer, input.bytes, input.limits).has_value(),
           "annotated bytes mark a fault exactly when there is one");
   if (question.vector.verdict != Verdict::accept) return;
   for (const FramePlace& frame : input.frames()) {
     const Result<Value> value = layer.decode(input.payload_at(frame), input.limits);
     if (!value) break;
     std::string printed;
-    layer.print(input.payload_at(frame), input.limits, [&](std::string_view text) { printed += text; });
+    layer.print(input.payload_at(frame), input.limits,
+                [&](std::string_view text) { printed += text; });
     require(read_notation(parse_json(printed)) == *value, "a printed value reads back the same");
   }
 }
@@ -102,7 +108,8 @@ void check_round_trips(const CodecInput& input) {
           "the reference passes the vector that a finding would hold");
 }
 
-Target codec_target(std::string name, std::initializer_list<std::string_view> layer_names, bool encodes) {
+Target codec_target(std::string name, std::initializer_list<std::string_view> layer_names,
+                    bool encodes) {
   std::vector<const Layer*> layers;
   for (const std::string_view layer : layer_names) layers.push_back(&find_layer(layer));
   const auto format = std::make_shared<const CodecFormat>(std::move(layers), encodes);

@@ -22,10 +22,11 @@ void play_on_reference(const scenarios::Scenario& scenario, std::string_view inp
 std::vector<Target> role_targets() {
   std::vector<Target> targets;
   for (const scenarios::Scenario& scenario : scenarios::all_scenarios()) {
-    targets.push_back({.name = std::string(scenario.role->name),
-                       .format = std::make_shared<ActionFormat>(),
-                       .run = [&scenario](std::string_view input) { play_on_reference(scenario, input); },
-                       .scenario = &scenario});
+    targets.push_back(
+        {.name = std::string(scenario.role->name),
+         .format = std::make_shared<ActionFormat>(),
+         .run = [&scenario](std::string_view input) { play_on_reference(scenario, input); },
+         .scenario = &scenario});
   }
   return targets;
 }

@@ -33,7 +33,8 @@ typedef struct wireproof_token {
   size_t size;
 } wireproof_token;
 
-/* One input's way back to Wireproof. It lasts until the decoder is closed or the function returns. */
+/* One input's way back to Wireproof. It lasts until the decoder is closed or the function returns.
+ */
 typedef struct wireproof_call wireproof_call;
 
 /* The value of one of the layer's limits, such as "maxFrameLength". */
