@@ -6,7 +6,8 @@ set(fetched_sources ${fetched}/fmtlib/src/format.cc ${fetched}/simdjson/singlehe
 add_custom_command(OUTPUT ${fetched_sources}
                    COMMAND ${PROJECT_SOURCE_DIR}/packaging/fetch-sources ${fetched} libfmt-dev libsimdjson-dev)
 
-add_executable(wireproof_standalone EXCLUDE_FROM_ALL $<TARGET_OBJECTS:wireproof> ${fetched_sources})
+add_executable(wireproof_standalone EXCLUDE_FROM_ALL $<TARGET_OBJECTS:wireproof> ${fetched_sources}
+               packaging/arc4random.cpp)
 set_target_properties(wireproof_standalone PROPERTIES EXPORT_COMPILE_COMMANDS OFF SKIP_BUILD_RPATH ON)
 target_compile_options(wireproof_standalone PRIVATE -w)
 # These come first, which leaves the shared libraries behind them unneeded.

@@ -10,7 +10,7 @@
 #include "harness/runner/single_cases.h"
 #include "reports/details.h"
 
-// The suite as GoogleTest tests: see docs/pytest.md. Only a program that links GoogleTest includes
+// The suite as GoogleTest tests: see docs/test-frameworks.md. Only a program that links GoogleTest includes
 // this header.
 namespace wireproof {
 
