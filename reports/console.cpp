@@ -39,7 +39,11 @@ class ConsoleWriter {
   void write_case(const CaseResult& result) {
     const bool is_news = fails_the_run(result.outcome) || result.outcome == Outcome::warn;
     const bool is_stress = result.id.contains("/stress/") && result.outcome != Outcome::skip;
-    const std::size_t seen = is_news && result.defect ? ++cases_by_rule_[result.defect->rule] : 0;
+    std::size_t seen = 0;
+    if (is_news && result.defect) {
+      ++cases_by_rule_[result.defect->rule];
+      seen = ++cases_by_kind_[{result.defect->rule, result.outcome}];
+    }
     if (!options_.verbose && !is_stress && (!is_news || seen > kListedForARule)) return;
     std::string label(name_of(result.outcome));
     if (is_news)
@@ -70,13 +74,25 @@ class ConsoleWriter {
     if (is_abridged && !options_.verbose) out_ += "Add --verbose to see every case in full.\n";
   }
 
+  // Reasons that differ only in their last word share a line.
   void write_skips() {
-    std::map<std::string_view, std::size_t> counts;
+    std::map<std::string_view, std::map<std::string_view, std::size_t>> groups;
     for (const CaseResult& result : report_.cases) {
-      if (result.outcome == Outcome::skip) ++counts[result.note];
+      const std::string_view why = result.note;
+      const std::size_t last_word = why.rfind(' ') + 1;
+      if (result.outcome == Outcome::skip)
+        ++groups[why.substr(0, last_word)][why.substr(last_word)];
     }
-    for (const auto& [why, count] : counts)
-      out_ += fmt::format("Skipped {}: {}\n", counted(count, "case"), printable(why));
+    for (const auto& [start, endings] : groups) {
+      std::size_t total = 0;
+      std::string why(start);
+      for (const auto& [ending, count] : endings) {
+        why += fmt::format("{}{}", total > 0 ? ", " : "", ending);
+        if (endings.size() > 1) why += fmt::format(" ({})", count);
+        total += count;
+      }
+      out_ += fmt::format("Skipped {}: {}\n", counted(total, "case"), printable(why));
+    }
   }
 
   std::string paint(std::string_view style, std::string_view text) const {
@@ -86,6 +102,7 @@ class ConsoleWriter {
   const Report& report_;
   const ConsoleOptions& options_;
   std::map<std::string, std::size_t> cases_by_rule_;
+  std::map<std::pair<std::string, Outcome>, std::size_t> cases_by_kind_;
   std::string out_;
 };
 

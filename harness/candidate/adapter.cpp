@@ -38,7 +38,7 @@ Adapter::Adapter(EventLoop& loop, AdapterOptions options)
     const std::string errors = process_.error_tail();
     throw Error(fmt::format(
         "{} is not a working adapter: {}{}\nAn adapter first answers {{\"op\":\"hello\"}} "
-        "on its standard output: see docs/adapters.md.",
+        "on its standard output. `wireproof init LANGUAGE` writes one.",
         shell_command(options_.command), failure.what(),
         errors.empty() ? "" : "\nIts standard error:\n" + errors));
   }

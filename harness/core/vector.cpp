@@ -153,7 +153,8 @@ std::string_view name_of(Verdict verdict) {
 Bytes Vector::wire_bytes() const {
   Bytes all = bytes.value_or("");
   for (const Step& step : steps) {
-    if (step.chunk) all += *step.chunk;
+    if (!step.chunk) break;
+    all += *step.chunk;
   }
   return all;
 }

@@ -39,7 +39,7 @@ struct Vector {
   std::optional<std::size_t> max_memory{};
 
   bool decodes_stream() const { return operation == Operation::decode && layer->is_stream(); }
-  // All the bytes that are decoded, or the expected encoding.
+  // The bytes that are decoded, up to the end of a stream, or the expected encoding.
   Bytes wire_bytes() const;
 };
 

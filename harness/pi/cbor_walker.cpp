@@ -56,9 +56,9 @@ Fault CborWalker::describe_problem() const {
                    fmt::format("a container longer than {}", limits_.max_container_length));
     default:
       return fault("pi.cbor.byte-length",
-                   fmt::format("{} longer than {} bytes",
+                   fmt::format("{} longer than {}",
                                problem_ == Problem::string_too_long ? "a string" : "an item",
-                               limits_.max_byte_length));
+                               counted(limits_.max_byte_length, "byte")));
   }
 }
 

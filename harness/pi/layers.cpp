@@ -1,7 +1,6 @@
 #include "harness/pi/layers.h"
 
-#include <fmt/core.h>
-
+#include "harness/core/text.h"
 #include "harness/pi/cbor.h"
 #include "harness/pi/cbor_text.h"
 #include "harness/pi/envelope.h"
@@ -74,7 +73,7 @@ class FramedLayer : public Layer {
                 const AnnotationSink& note) const override {
     std::size_t offset = 0;
     framer(limits)->push(wire, [&](std::string_view payload) {
-      note({offset, kFrameHeaderSize, 0, fmt::format("frame of {} bytes", payload.size())});
+      note({offset, kFrameHeaderSize, 0, "frame of " + counted(payload.size(), "byte")});
       annotate_payload(payload, offset + kFrameHeaderSize, note);
       offset += kFrameHeaderSize + payload.size();
       return validate(payload, limits);

@@ -174,6 +174,7 @@ std::optional<Defect> Trial::judge_whole(const CodecResult& result) const {
     return std::nullopt;
   Defect wrong = mismatch("it wrote other bytes", expected(), actual());
   wrong.bytes = annotate_bytes(*input_.layer, result.bytes, input_.limits);
+  wrong.bytes.insert(wrong.bytes.begin(), {.note = "(what it wrote)"});
   return wrong;
 }
 
