@@ -14,7 +14,17 @@
 namespace wireproof::generators {
 namespace {
 
-constexpr ValueOptions kAnyCbor = {.byte_strings = true};
+constexpr std::string_view kBytesRule = "pi.cbor.bytes";
+
+bool holds_bytes(const Value& value) {
+  return value.is_bytes() || std::ranges::any_of(value.items(), holds_bytes) ||
+         std::ranges::any_of(value.entries(), holds_bytes, &Value::Entry::value);
+}
+
+// A codec without byte strings is blamed for that, and not for what else the vector is about.
+void blame_first(std::vector<std::string>& rules, std::string_view rule) {
+  rules.emplace(rules.begin() + (rules.front() == kBytesRule ? 1 : 0), rule);
+}
 
 std::size_t longest_container(const Value& value) {
   std::size_t longest = value.items().size() + value.entries().size();
@@ -26,7 +36,7 @@ std::size_t longest_container(const Value& value) {
 }
 
 Sample plain_cbor(Choices& choices) {
-  Sample sample{.value = random_value(choices, kAnyCbor)};
+  Sample sample{.value = random_value(choices, {.byte_strings = choices.one_in(3)})};
   sample.label = label_cbor_item(pi::cbor_layer(), sample.value);
   return sample;
 }
@@ -34,12 +44,11 @@ Sample plain_cbor(Choices& choices) {
 Sample long_headed_cbor(Choices& choices) {
   Sample sample = plain_cbor(choices);
   sample.wire = write_long_heads(choices, sample.value);
-  if (sample.wire != pi::cbor_layer().encode_unchecked(sample.value)) {
-    const std::string rule = sample.label.rules.front();
-    sample.label = {{"pi.cbor.long-heads", rule},
-                    "The item is valid, though not in its shortest form."};
-    // A float has one width, and is longer only than the integer that it equals.
-    if (sample.value.kind() == Value::Kind::real) sample.label.rules = {rule};
+  // A float has one width, and is longer only than the integer that it equals.
+  if (sample.value.kind() != Value::Kind::real &&
+      sample.wire != pi::cbor_layer().encode_unchecked(sample.value)) {
+    blame_first(sample.label.rules, "pi.cbor.long-heads");
+    sample.label.reason = "The item is valid, though not in its shortest form.";
   }
   return sample;
 }
@@ -66,7 +75,7 @@ Sample near_limit(Choices& choices, Value value, const LimitSpec& limit, std::st
 }
 
 Sample deep_cbor(Choices& choices) {
-  Value value = random_value(choices, {.byte_strings = true, .most_depth = 2});
+  Value value = random_value(choices, {.most_depth = 2});
   const std::size_t own_depth = measure(value).depth;
   const std::size_t depth = choices.one_in(3) ? choices.between(64, 65) : 2 + choices.size(510);
   value = nest_randomly(choices, std::move(value), depth - own_depth);
@@ -74,14 +83,14 @@ Sample deep_cbor(Choices& choices) {
 }
 
 Sample wide_cbor(Choices& choices) {
-  Value value = nest_randomly(choices, random_value(choices, kAnyCbor), 1);
+  Value value = nest_randomly(choices, random_value(choices), 1);
   const std::size_t length = longest_container(value);
   return near_limit(choices, std::move(value), pi::kMaxContainerLength, "pi.cbor.container-length",
                     length);
 }
 
 Sample sized_cbor(Choices& choices) {
-  Value value = random_value(choices, kAnyCbor);
+  Value value = random_value(choices);
   const std::size_t size = pi::cbor_layer().encode_unchecked(value).size();
   return near_limit(choices, std::move(value), pi::kMaxByteLength, "pi.cbor.byte-length", size);
 }
@@ -96,7 +105,8 @@ Label label_cbor_item(const Layer& /*layer*/, const Value& value) {
   constexpr std::array<std::string_view, 8> kRuleByKind = {
       "simple", "simple", "safe-integer", "one-number-type",
       "utf8",   "bytes",  "single-item",  "map-keys"};
-  return {{fmt::format("pi.cbor.{}", kRuleByKind.at(static_cast<std::size_t>(value.kind())))},
+  const Value::Kind kind = holds_bytes(value) ? Value::Kind::bytes : value.kind();
+  return {{fmt::format("pi.cbor.{}", kRuleByKind.at(static_cast<std::size_t>(kind)))},
           fmt::format("The item is {}, and breaks no rule.", describe_kind(value))};
 }
 
@@ -105,10 +115,12 @@ void add_cbor_encoder_rule(Vector& vector) {
     vector.rules.insert(vector.rules.begin(), "pi.cbor.encode-refuses");
     return;
   }
-  const bool about_limit = !vector.limits.entries().empty();
-  vector.rules.insert(
-      about_limit ? vector.rules.end() : vector.rules.begin(),
-      vector.value->is_number() ? "pi.cbor.encode-shortest" : "pi.cbor.encode-keeps");
+  const char* rule = vector.value->is_number() ? "pi.cbor.encode-shortest" : "pi.cbor.encode-keeps";
+  if (vector.limits.entries().empty()) {
+    blame_first(vector.rules, rule);
+  } else {
+    vector.rules.emplace_back(rule);
+  }
 }
 
 Vector generate_cbor_vector(Choices& choices, const Layer& layer) {

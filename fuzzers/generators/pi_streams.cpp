@@ -143,7 +143,9 @@ class StreamBuilder {
     steps_.back().fails = true;
     if (!steps_.back().items.empty()) {
       outcome_.label.rules.emplace_back("pi.frame.before-failure");
-      steps_.push_back({.fails = true});  // where a decoder that delivers the items fails
+      steps_.push_back({wire_.substr(0, frames_[0].end),
+                        {},
+                        true});  // where a decoder that delivers the items fails
     }
   }
 

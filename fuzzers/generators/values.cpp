@@ -175,7 +175,8 @@ Value random_value(Choices& choices, const ValueOptions& options) {
 
 Value random_other_kind(Choices& choices, const Value& other, const ValueOptions& options) {
   Value::Array kinds = {Value(), choices.one_in(2), choices.below(10), random_name(choices)};
-  kinds.push_back(choices.one_in(2) ? Value(Value::Array(1, other)) : Value::array());
+  kinds.push_back(measure(other).depth <= 2 && choices.one_in(2) ? Value(Value::Array(1, other))
+                                                                 : Value::array());
   kinds.push_back(Value::map());
   if (options.byte_strings) kinds.push_back(Value::of_bytes(other.text()));
   std::erase_if(kinds,
