@@ -17,6 +17,7 @@ constexpr LimitSpec kHeartbeatMs{"heartbeatMs", 2'000, 3'600'000};
 // WebSocket close codes.
 constexpr int kNormalClosure = 1000;
 constexpr int kGoingAway = 1001;
+constexpr int kProtocolError = 1002;
 constexpr int kUnsupportedData = 1003;
 constexpr int kInvalidUtf8 = 1007;
 constexpr int kPolicyViolation = 1008;

@@ -11,13 +11,15 @@ namespace wireproof::mux {
 Forecast::Forecast(CallPlan plan, std::size_t inbox_bytes)
     : plan_(std::move(plan)), inbox_bytes_(inbox_bytes) {}
 
-void Forecast::sent_item(ItemValue value, std::size_t message_bytes) {
+void Forecast::sent_item(ItemValue value, std::string_view message) {
   if (uplink_ended_) {
     has_item_after_end_ = true;
     return;
   }
-  unread_bytes_ += message_bytes;
-  unread_.push_back({std::move(value), message_bytes, unread_bytes_ > inbox_bytes_});
+  has_awkward_item_ |= std::ranges::any_of(
+      message, [](unsigned char byte) { return byte <= ' ' || byte == '\\' || byte > '~'; });
+  unread_bytes_ += message.size();
+  unread_.push_back({std::move(value), message.size(), unread_bytes_ > inbox_bytes_});
 }
 
 void Forecast::stop(Gates& gates, std::string_view rule) {

@@ -30,7 +30,7 @@ class Forecast {
  public:
   Forecast(CallPlan plan, std::size_t inbox_bytes);
 
-  void sent_item(ItemValue value, std::size_t message_bytes);
+  void sent_item(ItemValue value, std::string_view message);
   void sent_end() { uplink_ended_ = true; }
   // The stream is over or aborted, by `rule`, so its `finally` gates will open.
   void stop(Gates& gates, std::string_view rule);
@@ -80,6 +80,8 @@ class Forecast {
   std::size_t unread_bytes_ = 0;
   bool uplink_ended_ = false;
   bool has_item_after_end_ = false;
+  // An item had white space, an escape or a wide character, which a host may miscount.
+  bool has_awkward_item_ = false;
 };
 
 }  // namespace wireproof::mux

@@ -27,6 +27,7 @@ Ruling HostJudge::observe(const Observation& seen) {
     return std::nullopt;
   }
   socket.is_accepted = true;
+  if (seen.kind == EventKind::ping) ++socket.pings;
   if (seen.kind == EventKind::invalid) socket.is_opaque = true;
   return seen.kind == EventKind::message ? host_sent(seen, socket) : std::nullopt;
 }
@@ -48,8 +49,9 @@ void HostJudge::require_close(Socket& socket, Breach breach, std::initializer_li
 void HostJudge::client_sent(const Observation& seen, Socket& socket) {
   if (seen.bytes.size() > kPortableMessageBytes) socket.close_codes.insert(kMessageTooBig);
   if (seen.kind == EventKind::mute) socket.is_muted = true;
-  if (seen.kind == EventKind::ping || seen.kind == EventKind::pong)
+  if (seen.kind == EventKind::ping || seen.kind == EventKind::pong) {
     socket.last_rule = "mux.host.websocket";
+  }
   if (is_doubtful(seen)) {
     socket.close_codes.insert(kPolicyViolation);
     if (seen.kind == EventKind::invalid) socket.is_opaque = gates_.any_is_possible = true;
@@ -74,6 +76,7 @@ void HostJudge::client_opened(const Observation& seen, Socket& socket) {
   CallPlan plan = has_fixture_ ? plan_call(seen.value) : CallPlan{.is_specified = false};
   plan.is_specified = plan.is_specified && !is_doubtful(seen);
   socket.last_rule = plan.refusal ? "mux.host.method-ends" : "mux.host.invalid-frame";
+  if (key.second == socket.freed_id) socket.last_rule = "mux.host.duplicate-open";
   if (Stream* earlier = streams_.find(key)) {
     const bool is_surely_live = earlier->forecast && !earlier->is_cancelled && !socket.is_opaque &&
                                 !earlier->forecast->may_finish(gates_);
@@ -123,13 +126,13 @@ void HostJudge::client_continued(const Observation& seen, Socket& socket) {
         seen.bytes.size() > inbox_bytes_ ? "mux.host.overflow" : "mux.host.invalid-frame";
   }
   if (!stream->forecast) return;
-  if (type == FrameType::item) stream->forecast->sent_item(value_of(seen.value), seen.bytes.size());
+  if (type == FrameType::item) stream->forecast->sent_item(value_of(seen.value), seen.bytes);
   if (type == FrameType::end) stream->forecast->sent_end();
   if (type == FrameType::cancel && !socket.is_opaque)
     stream->forecast->stop(gates_, "mux.host.cancel");
 }
 
-Ruling HostJudge::host_sent(const Observation& seen, const Socket& socket) {
+Ruling HostJudge::host_sent(const Observation& seen, Socket& socket) {
   const Key key{seen.connection, seen.value["streamId"].text()};
   Stream* stream = streams_.find(key);
   if (socket.is_opaque || peer_is_gone_) return std::nullopt;
@@ -153,6 +156,7 @@ Ruling HostJudge::host_sent(const Observation& seen, const Socket& socket) {
   if (type_of(seen.value) == FrameType::item) return ruling;
   if (stream->forecast) stream->forecast->stop(gates_, "mux.host.method-ends");
   streams_.erase(key);
+  socket.freed_id = key.second;
   return ruling;
 }
 
@@ -171,7 +175,13 @@ Ruling HostJudge::host_closed(const Observation& seen, const Socket& socket) con
   if (!seen.bytes.empty()) what += fmt::format(" ({})", seen.bytes);
   if (socket.due_close)
     return Breach{socket.due_close->rule, what + ", not with " + socket.due_close->message};
-  return Breach{socket.last_rule, what + ", though the client had given it no cause"};
+  return Breach{rule_of_needless_close(seen.code, socket),
+                what + ", though the client had given it no cause"};
+}
+
+std::string_view HostJudge::rule_of_needless_close(int code, const Socket& socket) {
+  if (code == kProtocolError || code == kInvalidUtf8) return "mux.host.websocket";
+  return code == kNoCloseFrame && socket.pings >= 2 ? "mux.host.heartbeat" : socket.last_rule;
 }
 
 void HostJudge::drop_socket(ConnectionId connection) {

@@ -39,7 +39,9 @@ class HostJudge {
     bool is_opaque = false;  // a frame passed that we cannot read
     // To name the rule when the host answers a harmless frame with a close or a stray frame.
     std::string_view last_rule = "mux.host.invalid-frame";
-    std::string stray_id;  // the last one that the client named and the host does not have
+    std::string freed_id;   // of the stream that finished last
+    std::size_t pings = 0;  // from the host
+    std::string stray_id;   // the last one that the client named and the host does not have
   };
 
   void client_sent(const Observation& seen, Socket& socket);
@@ -47,8 +49,9 @@ class HostJudge {
   void client_continued(const Observation& seen, Socket& socket);
   void note_gates(ConnectionId connection, const CallPlan& plan);
   static void require_close(Socket& socket, Breach breach, std::initializer_list<int> codes);
-  Ruling host_sent(const Observation& seen, const Socket& socket);
+  Ruling host_sent(const Observation& seen, Socket& socket);
   Ruling host_closed(const Observation& seen, const Socket& socket) const;
+  static std::string_view rule_of_needless_close(int code, const Socket& socket);
   void drop_socket(ConnectionId connection);
 
   bool has_fixture_;
