@@ -75,7 +75,7 @@ TEST(MuxMonitor, BlamesEachSideInATrace) {
   EXPECT_EQ(trace.client("end", "a"), "mux.client.end");
   EXPECT_EQ(trace.client("item", "a"), "mux.client.send");
   EXPECT_EQ(trace.open("a"), "mux.client.open");
-  EXPECT_EQ(trace.see(Side::server, Event::close(kPolicyViolation)), "mux.host.invalid-frame");
+  EXPECT_EQ(trace.see(Side::server, Event::close(kPolicyViolation)), "mux.host.duplicate-open");
 }
 
 TEST(MuxMonitor, BlamesNobodyForACorner) {

@@ -42,7 +42,7 @@ inline Hooks reading_binary_as_text() {
 // As a reader does that takes the ping for a part of the message around it.
 inline Hooks choking_on_ping() {
   return inbound([](Tap& tap, ConnectionId connection, Event& event) {
-    if (event.kind == EventKind::ping) tap.to_peer(connection, Event::close(1002));
+    if (event.kind == EventKind::ping) tap.to_peer(connection, Event::close(mux::kProtocolError));
     return true;
   });
 }

@@ -42,6 +42,10 @@ Ruling CallerJudge::observe(const Observation& seen) {
     return is_send ? on_send_report(*stream, seen.value) : on_reader_report(*stream, seen.value);
   } else if (seen.from == Side::client) {
     if (seen.kind == EventKind::message) return on_client_frame(seen);
+    if (seen.code == kProtocolError && !lost_.contains(seen.connection)) {
+      return Breach{"mux.client.websocket",
+                    "the client closed with 1002 over valid WebSocket frames"};
+    }
   } else if (ends_socket(seen) || is_fatal(seen)) {
     lose_socket(seen.connection);
   } else if (seen.kind == EventKind::accept) {

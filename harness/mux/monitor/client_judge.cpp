@@ -20,6 +20,8 @@ Ruling ClientJudge::observe(const Observation& seen) {
     return seen.kind == EventKind::message ? client_sent(seen, socket) : std::nullopt;
   }
   socket.got_fatal |= is_fatal(seen);
+  socket.got_stray |= seen.kind == EventKind::message &&
+                      streams_.find({seen.connection, seen.value["streamId"].text()}) == nullptr;
   socket.got_doubtful |= is_doubtful(seen);
   socket.got_invalid_utf8 |= seen.kind == EventKind::invalid && !is_utf8(seen.bytes);
   return std::nullopt;
@@ -59,7 +61,7 @@ Ruling ClientJudge::client_sent(const Observation& seen, const Socket& socket) {
 Ruling ClientJudge::client_closed(const Observation& seen, const Socket& socket) {
   if (seen.code == kInvalidHostFrame) {
     if (socket.got_fatal || socket.got_doubtful) return std::nullopt;
-    return Breach{"mux.client.invalid-frame",
+    return Breach{socket.got_stray ? "mux.client.unknown-stream" : "mux.client.invalid-frame",
                   "the client closed with 4002, but every frame was valid"};
   }
   // Invalid UTF-8 is the WebSocket library's to refuse, in its own way.

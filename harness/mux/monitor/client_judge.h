@@ -23,6 +23,7 @@ class ClientJudge {
     bool got_fatal = false;
     bool got_invalid_utf8 = false;
     bool got_doubtful = false;
+    bool got_stray = false;  // a frame for a stream that the client never had
     bool is_opaque = false;  // the client sent a frame that we cannot read
   };
 

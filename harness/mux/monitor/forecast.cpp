@@ -148,7 +148,8 @@ Breach Forecast::blame(const Value& frame, const Outlook& outlook, bool cancelle
   } else if (type == FrameType::error && has_item_after_end_) {
     rule = "mux.host.item-after-end";
   } else if (code == "gateway/uplink-overflow") {
-    rule = unread_bytes_ == inbox_bytes_ ? "mux.host.overflow" : "mux.host.accounting";
+    rule = unread_bytes_ == inbox_bytes_ && !has_awkward_item_ ? "mux.host.overflow"
+                                                               : "mux.host.accounting";
   } else if (type == FrameType::error && unread_bytes_ > inbox_bytes_) {
     rule = "mux.host.overflow";
   } else if (outlook.act == Act::nothing && uplink_ended_ && type != FrameType::item) {
@@ -180,7 +181,7 @@ Ruling Forecast::certain_failure(const Gates& gates) const {
   for (std::size_t i = furthest.reads; i < unread_.size(); ++i) stuck_bytes += unread_[i].bytes;
   if (stuck_bytes <= inbox_bytes_) return std::nullopt;
   return Breach{
-      "mux.host.overflow",
+      has_awkward_item_ ? "mux.host.accounting" : "mux.host.overflow",
       fmt::format("the error gateway/uplink-overflow for {} unread bytes in an inbox of {}",
                   stuck_bytes, inbox_bytes_)};
 }
