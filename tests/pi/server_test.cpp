@@ -54,7 +54,8 @@ TEST(PiReferenceServer, TellsAThousandConnectionsOfTheirSessionsEnd) {
   std::string told;
   for (int index = 0; index < 1000; ++index) {
     const std::string name = "c" + std::to_string(index);
-    attaching += name + " use handshake\n" + name + " use attaches(\"s1\", _)\n";
+    attaching += name + " use handshake\n";
+    attaching += name + " use attaches(\"s1\", _)\n";
     told += name + "< $attachment(null)\n";
   }
   EXPECT_EQ(fault_of_reference(attaching + "c0 use opens(\"end:s1\")\n" + told), "");

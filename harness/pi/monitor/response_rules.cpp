@@ -123,7 +123,7 @@ Verdict CallWatch::judge(const Call& call, const Response& response) const {
   if (Verdict verdict = judge_refusal(call, response); verdict || is_surely_refused(call)) {
     return verdict;
   }
-  if (context_.fixture && !(call.op == Op::fail && call.name == response.code)) {
+  if (context_.fixture && (call.op != Op::fail || call.name != response.code)) {
     if (Verdict verdict = judge_stray_error(call, response.code)) return verdict;
   }
   if (call.changes_route()) return routes_.judge(call, response);
