@@ -56,7 +56,7 @@ bool fits(char letter, const Value& argument) {
   if (letter == 'i') return is_id(argument);
   if (letter == 'm') return argument.text() == "singleton" || argument.text() == "keyed";
   return argument.is_integer() && argument.integer() >= 0 &&
-         argument.integer() <= (letter == 'f' ? kMostFill : kMostUpdates);
+         argument.integer() <= (letter == 'f' ? most_fill() : most_updates());
 }
 
 Op find_op(const Value& body, const Call& call) {

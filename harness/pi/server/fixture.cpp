@@ -57,7 +57,7 @@ class Fixture final : public Endpoint, private Application {
     if (member == "where") {
       return Outcome::of(scope.attachment == kServerTarget ? Value() : Value(scope.session));
     }
-    if (member == "fill" && is_count(first, kMostFill)) {
+    if (member == "fill" && is_count(first, most_fill())) {
       return Outcome::of(std::string(static_cast<std::size_t>(first.integer()), 'x'));
     }
     if (member == "fail") {
@@ -66,7 +66,7 @@ class Fixture final : public Endpoint, private Application {
     }
     if (member == "open") {
       open(first.text());
-    } else if (member == "publish" && is_count(args.at(1), kMostUpdates)) {
+    } else if (member == "publish" && is_count(args.at(1), most_updates())) {
       topics_.publish(first.text(), args.at(1).integer(),
                       std::bind_front(&Server::publish, &server_));
     } else {
