@@ -14,11 +14,16 @@ set(header_folder ${CMAKE_INSTALL_INCLUDEDIR}/wireproof)
 set_target_properties(wireproof PROPERTIES EXPORT_NAME program)
 set_target_properties(wireproof_library PROPERTIES EXPORT_NAME wireproof)
 set_target_properties(wireproof_headers PROPERTIES EXPORT_NAME headers)
+set_target_properties(wireproof_fuzz PROPERTIES EXPORT_NAME fuzz)
+# So that `make build` leaves all that is installed.
+add_dependencies(wireproof wireproof_fuzz)
 target_compile_features(wireproof_headers INTERFACE $<INSTALL_INTERFACE:cxx_std_23>)
 install(TARGETS wireproof wireproof_library wireproof_headers EXPORT wireproof-targets
         INCLUDES DESTINATION ${header_folder})
+install(TARGETS wireproof_fuzz EXPORT wireproof-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(FILES fuzzers/native/wireproof/fuzz.h DESTINATION ${header_folder})
 install(DIRECTORY harness reports fuzzers DESTINATION ${header_folder} FILES_MATCHING PATTERN "*.h"
-        PATTERN cli EXCLUDE PATTERN html EXCLUDE)
+        PATTERN cli EXCLUDE PATTERN html EXCLUDE PATTERN native EXCLUDE)
 
 install(EXPORT wireproof-targets NAMESPACE wireproof:: DESTINATION ${package_folder})
 write_basic_package_version_file(wireproof-config-version.cmake COMPATIBILITY SameMinorVersion)

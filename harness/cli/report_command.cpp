@@ -28,6 +28,8 @@ struct ReportInputs {
       const Value json = parse_json(text);
       if (json.has("target")) {
         campaigns.push_back(read_campaign_report(json));
+        for (CampaignReport::Finding& finding : campaigns.back().findings)
+          finding.file = printable((path.parent_path() / finding.file).string());
       } else {
         runs.push_back({path, read_report(json)});
       }

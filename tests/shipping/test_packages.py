@@ -50,6 +50,7 @@ def test_cmake_package(root, tmp_path):
     script = f"""
         cmake --install {root}/build --prefix installed
         mv installed moved
+        export CC=clang-19 CXX=clang++-19
         cmake -S {root}/packaging/example -B build -DCMAKE_PREFIX_PATH=$PWD/moved
         cmake --build build
         ctest --test-dir build --verbose
@@ -57,3 +58,4 @@ def test_cmake_package(root, tmp_path):
     output = shell(script, tmp_path)
     assert re.search(r"frames/pi/frame/encode/\S+ \.* +Passed", output)
     assert "[       OK ] Frames.pi/frame/decode/length/0 " in output
+    assert "Done 2000 runs" in output
