@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <thread>
 
-#include "harness/cli/common_options.h"
+#include "harness/cli/target_options.h"
+#include "harness/connect/connect_judge.h"
 #include "harness/core/files.h"
 #include "harness/core/text.h"
-#include "harness/runner/adapter_judge.h"
 #include "harness/runner/runner.h"
 #include "reports/console.h"
 
@@ -21,19 +21,20 @@ struct RunCommand {
   std::string known_failures;
   bool update_known_failures = false;
   bool fail_fast = false;
-  std::uint64_t jobs = std::clamp(std::thread::hardware_concurrency(), 1U, kMostJobsByDefault);
+  std::uint64_t jobs = 0;
   std::string shard;
   SuiteOptions suite_options;
-  CandidateOptions candidate;
+  TargetOptions target;
   ReportOptions reports;
 
   int run() const {
-    const JudgeFactory make_judge = judge_factory();
+    const std::shared_ptr<RunningServer> server = target.reach_server();
     const Suite suite = suite_options.load();
     Selection cases = suite.select(globs);
+    if (server) keep_own_protocol(*server, cases);
     if (!shard.empty()) cases = take_shard(cases, shard);
     RunOptions options{
-        .jobs = jobs, .fail_fast = fail_fast, .known_failures = load_known_failures()};
+        .jobs = job_count(), .fail_fast = fail_fast, .known_failures = load_known_failures()};
 
     ProgressLine progress;
     std::size_t done = 0;
@@ -44,17 +45,26 @@ struct RunCommand {
       if (progress.is_due())
         progress.show(fmt::format("{}/{} cases, {} failed", done, cases.size(), failed));
     };
-    Report report = run_cases(cases, make_judge, options);
+    Report report = run_cases(cases, target.judge_factory(server), options);
     progress.clear();
     report.rerun = command_line("{}");
+    report.shard = shard;
     if (!known_failures.empty()) check_known_failures(options.known_failures, suite, report);
+    if (server) ConnectJudge::conclude(*server, report);
     return reports.deliver(report);
   }
 
-  JudgeFactory judge_factory() const {
-    if (candidate.command.empty()) throw Error("name the candidate: wireproof run -- COMMAND...");
-    return
-        [options = candidate.adapter_options()] { return std::make_unique<AdapterJudge>(options); };
+  // One case at a time spares a running server, and shows which case it died in.
+  std::size_t job_count() const {
+    if (jobs != 0) return jobs;
+    if (!target.url.empty()) return 1;
+    return std::clamp(std::thread::hardware_concurrency(), 1U, kMostJobsByDefault);
+  }
+
+  static void keep_own_protocol(const RunningServer& server, Selection& cases) {
+    std::erase_if(cases, [&](const Case* each) { return !ConnectJudge::concerns(server, *each); });
+    if (cases.empty())
+      throw Error(fmt::format("no selected case is about {}", server.role().protocol->name));
   }
 
   KnownFailures load_known_failures() const {
@@ -83,7 +93,7 @@ struct RunCommand {
   std::string command_line(std::string_view arguments) const {
     std::string text = fmt::format("{} run {}", shell_quote(program_name()), arguments);
     for (const std::string& path : suite_options.paths) text += " --vectors " + shell_quote(path);
-    return text + candidate.shell_words();
+    return text + target.shell_words();
   }
 };
 
@@ -93,6 +103,7 @@ void add_run_command(Command& program) {
   Command command = program.add(
       "run", "Judge a candidate by the suite",
       "  wireproof run -- ./adapter\n"
+      "  wireproof run --connect unix:/tmp/pi.sock\n"
       "  wireproof run 'pi/server/*' --known-failures known.txt --junit out.xml -- ./adapter");
   const auto run = std::make_shared<RunCommand>();
   command.option("GLOB", "", run->globs,
@@ -104,11 +115,11 @@ void add_run_command(Command& program) {
   command.flag("--fail-fast,-x", run->fail_fast, "Stop at the first failure");
   command
       .option("--jobs,-j", "N", run->jobs,
-              "Adapters to run at once (default: the cores, at most 4)")
+              "Adapters to run at once (default: the cores, at most 4; 1 with --connect)")
       .between(1, 256);
   command.option("--shard", "I/N", run->shard, "Run the Ith of N equal parts, counting from 1");
   run->suite_options.add_to(command);
-  run->candidate.add_to(command);
+  run->target.add_to(command);
   run->reports.add_to(command);
   command.action([run] { return run->run(); });
 }

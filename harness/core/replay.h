@@ -31,6 +31,9 @@ class Replayer {
  public:
   virtual ~Replayer() = default;
 
+  // The rule to blame when the candidate strays from the recording.
+  virtual std::string_view rule() const = 0;
+  // Gets each message and each close.
   virtual void rewrite(const Observation& seen, ReplayLines& lines) = 0;
 };
 

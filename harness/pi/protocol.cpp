@@ -3,6 +3,7 @@
 #include "harness/pi/client/client.h"
 #include "harness/pi/client/monitor.h"
 #include "harness/pi/layers.h"
+#include "harness/pi/replay/replay.h"
 #include "harness/pi/server/fixture.h"
 
 namespace wireproof::pi {
@@ -38,7 +39,8 @@ Role server_role() {
           .side = Side::server,
           .capabilities = {"maxFrameLength", "handshakeTimeoutMs"},
           .start_fields = Value::map({{"serverId", kServerId}}),
-          .make_reference = make_reference_server};
+          .make_reference = make_reference_server,
+          .make_replayer = make_server_replayer};
 }
 
 Role client_role() {
@@ -46,7 +48,8 @@ Role client_role() {
           .side = Side::client,
           .capabilities = {"maxFrameLength"},
           .start_fields = Value::map({{"serverId", kServerId}}),
-          .make_reference = make_reference_client};
+          .make_reference = make_reference_client,
+          .make_replayer = make_client_replayer};
 }
 
 }  // namespace

@@ -64,7 +64,8 @@ Verdict CallerWatch::owed_for(const Call& call) const {
 
 Verdict CallerWatch::owed_for_subscription(const Call& call) const {
   const auto complaint = [&](std::string_view what) {
-    return Complaint{"pi.client.updates", fmt::format("subscription {} {}", quote(call.name), what)};
+    return Complaint{"pi.client.updates",
+                     fmt::format("subscription {} {}", quote(call.name), what)};
   };
   if (!call.unsubscribing) {
     if (call.updates.empty() || call.route_moved || attempts_[*call.sent_on].ending)

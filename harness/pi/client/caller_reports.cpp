@@ -18,7 +18,8 @@ bool is_faithful(const Value& response, const Value& report) {
 
 Verdict judge_update(Call& call, const Attempt* attempt, const Value& update) {
   const auto complaint = [&](std::string_view what) {
-    return Complaint{"pi.client.updates", fmt::format("subscription {} {}", quote(call.name), what)};
+    return Complaint{"pi.client.updates",
+                     fmt::format("subscription {} {}", quote(call.name), what)};
   };
   if (!call.succeeded) return complaint("got an update without a snapshot before it");
   if (call.updates.empty() && call.unsubscribed) return complaint("got an update after its end");
@@ -143,12 +144,14 @@ Verdict CallerWatch::on_route(const Value& route) {
   const Value::Array answers = std::move(route_queries_.front());
   route_queries_.pop_front();
   if (std::ranges::find(answers, route) != answers.end()) return std::nullopt;
-  return Complaint{"pi.client.attachment", "the client's route should be " + preview(answers.back())};
+  return Complaint{"pi.client.attachment",
+                   "the client's route should be " + preview(answers.back())};
 }
 
 // A response that seemed stray may have the id of a request that was still on its way.
 bool CallerWatch::may_be_a_guess() const {
-  if (std::ranges::none_of(attempts_, [](const Attempt& each) { return each.stray_id.has_value(); }))
+  if (std::ranges::none_of(attempts_,
+                           [](const Attempt& each) { return each.stray_id.has_value(); }))
     return false;
   return std::ranges::any_of(calls_, [&](const Call& call) {
     if (call.unsubscribing && call.unsubscribe_request == nullptr) return true;

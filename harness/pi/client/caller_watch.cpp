@@ -132,8 +132,8 @@ std::vector<std::size_t> CallerWatch::state(const Observation& observation) cons
   if (blind_ || attempts_.empty()) return {};
   const Attempt& attempt = attempts_.back();
   const Call* call = find_call(observation.value["name"]);
-  for (const auto& [known, key] : {std::pair(&attempt.requests, "id"),
-                                   std::pair(&attempt.subscriptions, "subscriptionId")}) {
+  for (const auto& [known, key] :
+       {std::pair(&attempt.requests, "id"), std::pair(&attempt.subscriptions, "subscriptionId")}) {
     const auto found = known->find(observation.value[key].text());
     if (found != known->end()) call = found->second;
   }
@@ -141,8 +141,8 @@ std::vector<std::size_t> CallerWatch::state(const Observation& observation) cons
   std::vector<std::size_t> facts = {std::min<std::size_t>(attempts_.size(), 2), attempt.greeted,
                                     attempt.ending ? attempt.ending->what.size() : 0, is_routed};
   if (call == nullptr) return facts;
-  facts.insert(facts.end(), {call->subscribes, call->aborted, call->response.has_value(), call->over,
-                             call->unsubscribing, static_cast<std::size_t>(call->fit),
+  facts.insert(facts.end(), {call->subscribes, call->aborted, call->response.has_value(),
+                             call->over, call->unsubscribing, static_cast<std::size_t>(call->fit),
                              watch::magnitude(call->updates.size())});
   return facts;
 }

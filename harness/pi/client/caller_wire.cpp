@@ -106,8 +106,8 @@ void CallerWatch::on_response(Attempt& attempt, const Value& response) {
   call.answered = now_;
   if (call.aborted)
     attempt.suspect = {"pi.client.cancel", "the late response to an aborted call", now_};
-  blind_ = call.subscribes && response["ok"].is_true() &&
-           !is_plain_snapshot(call, response["result"]);
+  blind_ =
+      call.subscribes && response["ok"].is_true() && !is_plain_snapshot(call, response["result"]);
 }
 
 void CallerWatch::on_update(Attempt& attempt, const Value& message) {
@@ -167,10 +167,12 @@ Verdict CallerWatch::on_request(ConnectionId connection, const Value& request) {
   Call* call = source != unsent_.end() ? *source : on_unsubscribe_request(request);
   if (call == nullptr) return unasked(connection, request);
   // Equal calls may go out in any order, so their requests cannot be told apart.
-  if (source != unsent_.end()) blind_ = std::any_of(unsent_.erase(source), unsent_.end(), is_source);
+  if (source != unsent_.end())
+    blind_ = std::any_of(unsent_.erase(source), unsent_.end(), is_source);
   call->sent_on = connection;
   attempt.requests[request["id"].text()] = call;
-  // What was sent for an id before its request arrived may have reached the client either side of it.
+  // What was sent for an id before its request arrived may have reached the client either side of
+  // it.
   blind_ |= attempt.stray_id == request["id"].text();
   if (!call->subscribes) return std::nullopt;
   call->service_call = request["call"];
@@ -216,7 +218,8 @@ Complaint CallerWatch::unasked(ConnectionId connection, const Value& request) co
     if (call->born_aborted)
       return complaint("pi.client.cancel", "was sent, though it was aborted from the start");
     if (call->sent_on == connection) return complaint("pi.client.request-id", "was sent twice");
-    return complaint("pi.client.disconnect", "belongs to an earlier connection, yet was sent on this");
+    return complaint("pi.client.disconnect",
+                     "belongs to an earlier connection, yet was sent on this");
   }
   const bool is_control = request["call"]["serviceId"].text() == "$chord.service";
   return {is_control ? "pi.client.updates" : "pi.client.request-id",

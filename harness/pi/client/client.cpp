@@ -108,10 +108,10 @@ class Client final : public Endpoint {
 
   bool start_request(const Request& request, const Value& service_call) {
     const std::string id = fresh_id();
-    const bool is_sent = is_up() && send(Value::map({{"type", "request"},
-                                                     {"id", id},
-                                                     {"target", request.target},
-                                                     {"call", service_call}}));
+    const bool is_sent =
+        is_up() &&
+        send(Value::map(
+            {{"type", "request"}, {"id", id}, {"target", request.target}, {"call", service_call}}));
     if (is_sent) {
       connection_->unanswered.emplace(id, request);
     } else {
