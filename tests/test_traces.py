@@ -137,12 +137,12 @@ def test_any_bytes_pass_unchanged_and_a_kill_loses_none(cli, program, tmp_path):
     trace = tmp_path / "noise.trace"
     with socket.create_server(("127.0.0.1", 0)) as server:
         url = f"tcp://127.0.0.1:{server.getsockname()[1]}"
-        with recorder(program, "pi", f"unix:{tmp_path}/tap", url, trace):
-            with socket.socket(socket.AF_UNIX) as client:
-                client.connect(f"{tmp_path}/tap")
-                threading.Thread(target=client.sendall, args=(sent,)).start()
-                with server.accept()[0] as far, far.makefile("rb") as arriving:
-                    assert arriving.read(len(sent)) == sent
+        proxy = recorder(program, "pi", f"unix:{tmp_path}/tap", url, trace)
+        with socket.socket(socket.AF_UNIX) as client, proxy:
+            client.connect(f"{tmp_path}/tap")
+            threading.Thread(target=client.sendall, args=(sent,)).start()
+            with server.accept()[0] as far, far.makefile("rb") as arriving:
+                assert arriving.read(len(sent)) == sent
     assert bytes.fromhex("".join(re.findall(r'raw "(\w+)"', trace.read_text()))) == sent
     assert "the client breaks" in cli("check", trace, status=1).stdout
 
@@ -162,10 +162,12 @@ def test_record_keeps_an_existing_file_and_says_when_the_server_is_absent(cli, p
 def test_a_mux_host_passes_through_the_proxy_and_replays(cli, program, reference, tmp_path):
     trace, cookie = tmp_path / "mux.trace", tmp_path / "cookie"
     cookie.write_text("wireproof=admitted")
-    with listening(program, "serve", "mux", "--listen", "ws://127.0.0.1:0") as host:
-        with recorder(program, "mux", "ws://127.0.0.1:0", host.url, trace) as proxy:
-            cli("run", "mux/host/*", "--connect", proxy.url, "--cookie-file", cookie)
-            status, live = interrupt(proxy)
+    with (
+        listening(program, "serve", "mux", "--listen", "ws://127.0.0.1:0") as host,
+        recorder(program, "mux", "ws://127.0.0.1:0", host.url, trace) as proxy,
+    ):
+        cli("run", "mux/host/*", "--connect", proxy.url, "--cookie-file", cookie)
+        status, live = interrupt(proxy)
     assert status == 1 and "by the client" in live and "by the server" not in live
     assert "admitted" not in trace.read_text()
     for role in ("mux-host", "mux-client"):

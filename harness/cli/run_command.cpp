@@ -78,7 +78,7 @@ struct RunCommand {
 
   void check_known_failures(const KnownFailures& list, const Suite& suite, Report& report) const {
     report.problems = list.stale_entries(suite);
-    if (!report.failed()) return;
+    if (!report.failed() && std::filesystem::exists(known_failures)) return;
     if (update_known_failures) {
       write_file(known_failures, list.mended(suite, report.cases), IfExists::replace);
       report.hints.push_back(fmt::format("{} now matches this run.", known_failures));

@@ -61,6 +61,7 @@ RunningServer::RunningServer(ConnectOptions options)
   EventLoop loop;
   if (role_.protocol->transport == Transport::websocket) log_in(loop);
   discover(loop);
+  find_capabilities(loop);
 }
 
 void RunningServer::log_in(EventLoop& loop) {
@@ -86,6 +87,9 @@ void RunningServer::discover(EventLoop& loop) {
                             defect->actual.empty() ? "" : "\nit sent " + defect->actual));
   }
   facts_ = std::move(playback.variables);
+}
+
+void RunningServer::find_capabilities(EventLoop& loop) {
   for (const Script& script : probes_) {
     if (!script.id.starts_with(kOffersPrefix)) continue;
     const std::optional<Defect> defect = judge(loop, script, {});

@@ -43,6 +43,7 @@ class RunningServer {
  private:
   void log_in(EventLoop& loop);
   void discover(EventLoop& loop);
+  void find_capabilities(EventLoop& loop);
 
   ConnectOptions options_;
   const Role& role_;
