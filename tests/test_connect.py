@@ -56,7 +56,7 @@ def test_a_stock_upstream_server_passes(judge, tmp_path):
 
 def test_load_needs_a_flag_and_the_summary_counts_what_an_adapter_adds(cli, judge, program):
     with listening(program, "serve", "pi", "--listen", "tcp://127.0.0.1:0") as server:
-        run = ("pi/cbor/decode/cost/*", "pi/client/*", "--connect", server.url)
+        run = ("pi/envelope/client/decode/cost/*", "pi/client/*", "--connect", server.url)
         said = cli("run", "pi/server/handshake/*", *run).stdout
         loaded = tally(judge("--allow-load", *run))
     assert "--allow-load runs them" in said
