@@ -1,7 +1,7 @@
 """Passes each request to a plugin inside the makers' dsh, which it starts on first use.
 
-The host role runs in the stock `web` profile. The frame parsers and the client run in an empty
-profile, which starts much sooner. Each dsh has a scratch home and sees none of our environment.
+The host role runs in the stock `web` profile. All else runs in an empty profile, which starts much
+sooner. Each dsh has a scratch home and sees none of our environment.
 """
 
 import contextlib
@@ -16,28 +16,15 @@ import threading
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-HELLO = {
-    "protocol": 1,
-    "name": "dsh 0.2.1rc2",
-    "capabilities": [
-        *("mux-client.decode", "mux-host.decode", "mux-client.start", "mux-host.start"),
-        *("uplink", "admission", "dispose-peer", "events"),
-        *("streamInboxBytes", "heartbeatMs"),
-    ],
-}
 output_lock = threading.Lock()
-
-
-def write_line(line: bytes) -> None:
-    with output_lock:
-        sys.stdout.buffer.write(line)
-        sys.stdout.buffer.flush()
 
 
 def relay_replies(channel: socket.socket) -> None:
     with contextlib.suppress(OSError), channel.makefile("rb") as lines:
         for line in lines:
-            write_line(line)
+            with output_lock:
+                sys.stdout.buffer.write(line)
+                sys.stdout.buffer.flush()
     signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
 
 
@@ -57,8 +44,20 @@ def prepare_profile(plugin: str, home: Path) -> list[str]:
     return arguments
 
 
+def make_scratch_home(cleanup: contextlib.ExitStack) -> str:
+    """Another session removes it once our end of a pipe closes, even after a SIGKILL."""
+    home = tempfile.mkdtemp(prefix="wireproof-dsh-")
+    remove = ["sh", "-c", 'read -r _; rm -rf "$0"', home]
+    cleanup.enter_context(
+        subprocess.Popen(
+            remove, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True
+        )
+    )
+    return home
+
+
 def start_dsh(plugin: str, cleanup: contextlib.ExitStack) -> socket.socket:
-    home = cleanup.enter_context(tempfile.TemporaryDirectory(prefix="wireproof-dsh-"))
+    home = make_scratch_home(cleanup)
     ours, theirs = socket.socketpair()
     with theirs:
         process = subprocess.Popen(
@@ -81,9 +80,6 @@ def main() -> None:
         try:
             for line in sys.stdin.buffer:
                 request = json.loads(line)
-                if request["op"] == "hello":
-                    write_line(json.dumps({"id": request["id"], **HELLO}).encode() + b"\n")
-                    continue
                 is_host = request["op"].startswith("mux-host.") and "hex" not in request
                 plugin = "host.mjs" if is_host else "library.mjs"
                 if plugin not in channels:

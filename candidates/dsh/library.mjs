@@ -1,4 +1,4 @@
-// The dsh plugin behind the frame layers and the mux-client role: the makers' parsers and client.
+// The dsh plugin behind `hello`, the frame layers and the mux-client role.
 import { Context } from "@deepseek-ai/cordis";
 import * as gatewayClient from "@deepseek-ai/dsh-api-gateway/client";
 import * as frames from "@deepseek-ai/dsh-api-gateway/stream-protocol";
@@ -7,6 +7,11 @@ import WebSocket from "ws";
 import { fromNotation, toNotation } from "./notation.mjs";
 import { serve, write } from "./channel.mjs";
 import { descriptor, parameter } from "./descriptors.mjs";
+
+const CAPABILITIES = [
+  ...["mux-client.decode", "mux-host.decode", "mux-client.start", "mux-host.start"],
+  ...["uplink", "admission", "dispose-peer", "streamInboxBytes", "heartbeatMs"],
+];
 
 /** @typedef {{root: any, handles: Map<string, any>, report: (event: object) => void}} Client */
 /** @type {Client} */
@@ -68,6 +73,7 @@ function send({ stream, value }) {
 
 export function apply() {
   void serve({
+    hello: () => ({ protocol: 1, name: "dsh 0.2.1rc2", capabilities: CAPABILITIES }),
     "mux-client.decode": decoder(frames.parseRemoteStreamClientMessage),
     "mux-host.decode": decoder(frames.parseRemoteStreamServerMessage),
     "mux-client.start": start,

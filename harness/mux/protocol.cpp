@@ -5,6 +5,7 @@
 #include "harness/mux/reference/admission.h"
 #include "harness/mux/reference/client.h"
 #include "harness/mux/reference/host.h"
+#include "harness/mux/replay/replay.h"
 
 namespace wireproof::mux {
 namespace {
@@ -29,11 +30,13 @@ Protocol describe_protocol() {
       .capabilities = {"uplink", "admission", "dispose-peer", kStreamInboxBytes.name,
                        kHeartbeatMs.name},
       .reference_reply = Value::map({{"headers", Value::map({{"Cookie", kReferenceCookie}})}}),
-      .make_reference = make_host};
+      .make_reference = make_host,
+      .make_replayer = make_host_replayer};
   const Role client{.name = "mux-client",
                     .side = Side::client,
                     .capabilities = {"uplink"},
-                    .make_reference = make_client};
+                    .make_reference = make_client,
+                    .make_replayer = make_client_replayer};
   return {.name = "mux",
           .transport = Transport::websocket,
           .websocket_path = kMuxPath,
