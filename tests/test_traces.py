@@ -96,6 +96,31 @@ def test_a_recorded_fault_becomes_a_case_that_a_correct_peer_passes(cli, judge, 
     assert '"id":"xrequest-2"' in (tmp_path / "pi-client.script").read_text()
 
 
+# Upstream's client, but every cancel goes out with the server as its target.
+WRONG_CANCEL = """
+import net from "node:net";
+import { ClientMessageDecoder, encodeClientMessage } from "@earendil-works/pi-protocol";
+const write = net.Socket.prototype.write;
+net.Socket.prototype.write = function (chunk, ...rest) {
+  const [sent] = typeof chunk === "string" ? [] : new ClientMessageDecoder().push(chunk);
+  if (sent?.type !== "cancel") return write.call(this, chunk, ...rest);
+  const target = { serverId: sent.target.serverId };
+  return write.call(this, encodeClientMessage({ ...sent, target }), ...rest);
+};
+await import("./main.mjs");
+"""
+
+
+def test_a_faulty_client_fails_the_replay_of_its_fault(cli, recorded, reference, tmp_path):
+    path, script = tmp_path / "altered.trace", tmp_path / "bug.script"
+    alter(recorded, path, '"type":"cancel"', '"sessionId":"', '"sessionId":"x')
+    cli("check", path, "--replay", "pi-client", "--out", script, status=1)
+    run = ("run", "replay/bug", "--vectors", script)
+    cli(*run, *reference)
+    faulty = ("--", "node", "--input-type=module", "-e", WRONG_CANCEL)
+    assert "pi.client.cancel" in cli(*run, *faulty, status=1, cwd=UPSTREAM).stdout
+
+
 def test_a_trace_as_people_save_it_gives_the_same_result(cli, recorded):
     clean = recorded.read_bytes()
     messy = b"\xef\xbb\xbf" + clean.replace(b"\n", b" \r\n\r\n ").rstrip()

@@ -35,6 +35,9 @@ class Replayer {
   virtual std::string_view rule() const = 0;
   // Gets each message and each close.
   virtual void rewrite(const Observation& seen, ReplayLines& lines) = 0;
+  // Gets the recorded candidate's first fault, after which the script ends. The lines must give a
+  // faulty candidate cause and time to do it again, and expect only what a correct one does.
+  virtual void provoke(const Observation& fault, ReplayLines& lines) = 0;
 };
 
 }  // namespace wireproof

@@ -109,8 +109,12 @@ void Conversation::never(const Expectation& expectation) {
 
 void Conversation::settle() {
   receive_what_is_ready();
-  stage_.restart_timeout();
+  std::optional<Violation> previous;
   while (const std::optional<Violation> debt = monitor_->owed(candidate_)) {
+    // Each debt has its own time, so a slow candidate with thousands of them is not taken for hung.
+    if (!previous || previous->connection != debt->connection || previous->message != debt->message)
+      stage_.restart_timeout();
+    previous = debt;
     if (!receive(true)) throw defect_of(*debt, Outcome::timeout);
     receive_what_is_ready();
   }

@@ -56,8 +56,14 @@ void ReplayScript::observe(const Observation& seen, std::span<const Violation> v
            (violation.side == role_.side || role_.side == Side::client);
   };
   const auto fault = std::ranges::find_if(violations, ends_replay);
-  if (fault != violations.end() && seen.from == role_.side) return finish(*fault);
   const bool is_own = seen.from != role_.side;
+  if (is_own && !violations.empty()) spoilt_.insert(seen.connection);
+  if (fault != violations.end() && !is_own) {
+    const bool can_go_on = seen.kind != EventKind::close && !spoilt_.contains(seen.connection);
+    finish(*fault);
+    if (can_go_on) part_->replayer->provoke(seen, *this);
+    return;
+  }
   if (seen.kind == EventKind::invalid && is_own) {
     add_event(seen.from,
               write_trace_event(*role_.protocol, header_.limits, seen.from,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "harness/core/replay.h"
@@ -50,6 +51,7 @@ class ReplayScript final : private ReplayLines {
   std::size_t size_ = 0;
   // What Wireproof's side has sent on each connection, and no message accounts for yet.
   std::map<ConnectionId, Bytes> unframed_;
+  std::set<ConnectionId> spoilt_;  // by a fault of that side
 };
 
 // "replay/NAME", with whatever an id cannot hold replaced.

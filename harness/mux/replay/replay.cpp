@@ -40,6 +40,11 @@ class HostReplayer final : public Replayer {
     lines.message(seen.from, frame);
   }
 
+  void provoke(const Observation& /*fault*/, ReplayLines& lines) override {
+    lines.message(Side::client, ReplayLines::term(R"($call("roundtrip", "wireproof/absent", {}))"));
+    lines.message(Side::server, ReplayLines::term(R"($anything("roundtrip"))"));
+  }
+
  private:
   struct Stream {
     bool is_events = false;     // its items hold the host's own ids
@@ -77,6 +82,13 @@ class ClientReplayer final : public Replayer {
     Value frame = seen.value;
     frame.set("streamId", ReplayLines::term('$' + stream.name));
     lines.message(seen.from, frame);
+  }
+
+  void provoke(const Observation& fault, ReplayLines& lines) override {
+    const auto found = streams_.find(fault.value["streamId"].text());
+    if (found != streams_.end() && type_of(fault.value) != FrameType::open)
+      lines.command(command_for(fault.value, found->second.name));
+    open({}, lines);
   }
 
  private:

@@ -33,6 +33,22 @@ class ClientReplayer final : public Replayer {
     }
   }
 
+  void provoke(const Observation& fault, ReplayLines& lines) override {
+    if (!has_dialled_) {
+      lines.command(ReplayLines::term("$connect"));
+      return lines.message(Side::client, ReplayLines::term("$hello"));
+    }
+    if (!is_greeted_ || has_failed_) return;
+    const std::string& type = fault.value["type"].text();
+    if (type == "request") {
+      from_client(fault.value, lines);
+    } else if (type == "cancel" && reports_due_.contains(fault.value["id"].text())) {
+      lines.command(Value::map({{"op", "abort"}, {"name", calls_.name_of(fault.value["id"])}}));
+    }
+    lines.command(ReplayLines::term(R"($call("roundtrip"))"));
+    lines.message(Side::client, ReplayLines::term(R"($request(_, _, $method("roundtrip", _)))"));
+  }
+
  private:
   void from_client(Value message, ReplayLines& lines) {
     if (has_failed_) return;

@@ -25,8 +25,16 @@ class ServerReplayer final : public Replayer {
     }
   }
 
+  void provoke(const Observation& fault, ReplayLines& lines) override {
+    const Connection& connection = connections_[fault.connection];
+    if (!connection.is_greeted || connection.has_failed) return;
+    lines.message(Side::client, ReplayLines::term(R"($request("roundtrip", $server, $absent))"));
+    lines.message(Side::server, ReplayLines::term(R"($answer("roundtrip"))"));
+  }
+
  private:
   struct Connection {
+    bool is_greeted = false;
     bool has_failed = false;
     std::set<std::string> cancelled;
     std::set<std::string> ended_subscriptions;  // their updates only crossed the unsubscribe
@@ -50,6 +58,7 @@ class ServerReplayer final : public Replayer {
 
   Value from_server(Connection& connection, Value message) {
     const std::string type = message["type"].text();
+    connection.is_greeted |= type == "hello";
     if (type == "hello") return server_.learn(message);
     // Whether a cancel comes in time is a race.
     if (type == "response" && connection.cancelled.erase(message["id"].text()) != 0)
