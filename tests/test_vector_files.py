@@ -36,7 +36,11 @@ def records(*paths):
 
 
 def faults(schema, path):
-    return [f"{record['id']}: {error.message}" for record in records(path) for error in schema.iter_errors(record)]
+    return [
+        f"{record['id']}: {error.message}"
+        for record in records(path)
+        for error in schema.iter_errors(record)
+    ]
 
 
 def short_name(path):
@@ -58,7 +62,9 @@ def test_no_two_pi_vectors_have_the_same_input():
         given = vector.get("steps") or vector["hex" if vector["op"] == "decode" else "value"]
         return json.dumps([vector["layer"], vector["op"], vector.get("limits"), given])
 
-    inputs = Counter(input_of(vector) for vector in records(*VECTOR_FILES) if vector["id"].startswith("pi/"))
+    inputs = Counter(
+        input_of(vector) for vector in records(*VECTOR_FILES) if vector["id"].startswith("pi/")
+    )
     assert len(inputs) >= 1500
     assert [given for given, count in inputs.items() if count > 1] == []
 

@@ -1,4 +1,4 @@
-"""Wireproof adapter for pp-rpc-protocol. It speaks pi version 1, so only its CBOR and framing apply."""
+"""Wireproof adapter for pp-rpc-protocol. It speaks pi version 1: only CBOR and framing apply."""
 
 import json
 import struct
