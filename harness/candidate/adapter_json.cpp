@@ -104,6 +104,8 @@ std::string without_lone_surrogates(std::string_view line) {
 
 std::string write_adapter_line(const Value& fields, const Layer* carrier) {
   std::string line;
+  // Enough for a line that is mostly one huge text, which then is never copied.
+  line.reserve(measure(fields).string_bytes + 256);
   append_fields(line, fields, carrier);
   line += '\n';
   return line;

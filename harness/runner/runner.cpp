@@ -1,6 +1,9 @@
 #include "harness/runner/runner.h"
 
+#include <malloc.h>
+
 #include <algorithm>
+#include <climits>
 #include <atomic>
 #include <mutex>
 #include <thread>
@@ -32,6 +35,14 @@ std::vector<Batch> make_batches(const Selection& cases, bool keeps_order) {
   }
   batches.insert(batches.end(), later.begin(), later.end());
   return batches;
+}
+
+// The huge vectors each need several buffers of tens of megabytes. Handing those back to the system
+// and faulting them in again would be half of the harness's time.
+void keep_freed_memory() {
+  ::mallopt(M_ARENA_MAX, 1);
+  ::mallopt(M_MMAP_MAX, 0);
+  ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
 }
 
 class Run {
@@ -122,6 +133,7 @@ CaseResult skipped(const Case& judged, std::string why) {
 
 Report run_cases(const Selection& cases, const JudgeFactory& make_judge,
                  const RunOptions& options) {
+  keep_freed_memory();
   return Run(cases, make_judge, options).run();
 }
 
