@@ -19,12 +19,15 @@ Value request(std::size_t number, Value arguments) {
                      {"target", Value::map({{"serverId", "7c9e6679-7425-40de-944b-e07fc1f90ae7"},
                                             {"sessionId", "session-1"},
                                             {"attachmentId", "attachment-1"}})},
-                     {"call", Value::map({{"serviceId", "pi.chat"}, {"member", "prompt"}, {"args", std::move(arguments)}})}});
+                     {"call", Value::map({{"serviceId", "pi.chat"},
+                                          {"member", "prompt"},
+                                          {"args", std::move(arguments)}})}});
 }
 
 Workload small_requests() {
   Workload workload{"small requests", {}};
-  for (std::size_t i = 1000; i < 5000; ++i) workload.messages.push_back(request(i, Value::array({"hello there", i})));
+  for (std::size_t i = 1000; i < 5000; ++i)
+    workload.messages.push_back(request(i, Value::array({"hello there", i})));
   return workload;
 }
 
@@ -38,7 +41,8 @@ Workload small_maps() {
   constexpr std::size_t kBytesOfAMap = 22;
   Value::Array maps;
   for (std::size_t i = 0; i < kMebibyte / kBytesOfAMap; ++i) {
-    maps.push_back(Value::map({{"id", i}, {"name", fmt::format("n{}", i % 1000)}, {"ok", i % 2 == 0}}));
+    maps.push_back(
+        Value::map({{"id", i}, {"name", fmt::format("n{}", i % 1000)}, {"ok", i % 2 == 0}}));
   }
   return {"small maps", {request(0, std::move(maps))}};
 }
@@ -47,7 +51,8 @@ Workload small_maps() {
 class Eavesdropper final : public Endpoint {
  public:
   Eavesdropper(const Role& role, const Value& start, Outbox& outbox, Value::Array& heard)
-      : server_(role.make_reference(start, outbox)), reader_(*role.protocol, start["limits"], [&heard](Observation&& seen) {
+      : server_(role.make_reference(start, outbox)),
+        reader_(*role.protocol, start["limits"], [&heard](Observation&& seen) {
           if (seen.kind == EventKind::message) heard.push_back(std::move(seen.value));
         }) {}
 
@@ -66,7 +71,8 @@ class Eavesdropper final : public Endpoint {
 Workload conversations() {
   Workload workload{"conversations", {}};
   const Suite suite = Suite::built_in();
-  for (const Case* each : suite.select(std::vector<std::string>{"pi/server/attach", "pi/server/cancel", "pi/server/stale-attachment"})) {
+  for (const Case* each : suite.select(std::vector<std::string>{
+           "pi/server/attach", "pi/server/cancel", "pi/server/stale-attachment"})) {
     judge_script_in_memory(*each->script, [&](const Value& start, Outbox& outbox) {
       return std::make_unique<Eavesdropper>(*each->script->role, start, outbox, workload.messages);
     });
@@ -80,7 +86,8 @@ Workload generated(std::uint64_t seed) {
   auto choices = generators::Choices::from_seed(seed);
   while (workload.messages.size() < kCount) {
     Vector vector = generators::generate_vector(choices, find_layer("pi-client"));
-    if (vector.verdict == Verdict::accept && vector.value) workload.messages.push_back(std::move(*vector.value));
+    if (vector.verdict == Verdict::accept && vector.value)
+      workload.messages.push_back(std::move(*vector.value));
   }
   return workload;
 }

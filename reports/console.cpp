@@ -38,7 +38,7 @@ class ConsoleWriter {
  private:
   void write_case(const CaseResult& result) {
     const bool is_news = fails_the_run(result.outcome) || result.outcome == Outcome::warn;
-    const bool is_stress = result.id.contains("/stress/") && result.outcome != Outcome::skip;
+    const bool is_stress = is_stress_case(result.id) && result.outcome != Outcome::skip;
     std::size_t seen = 0;
     if (is_news && result.defect) {
       ++cases_by_rule_[result.defect->rule];

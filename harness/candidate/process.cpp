@@ -145,11 +145,12 @@ std::size_t Process::peak_memory() const {
   return total;
 }
 
-void Process::reset_peak_memory() const {
+std::size_t Process::reset_peak_memory() const {
   static constexpr int kResetPeak = 5;  // see proc_pid_clear_refs(5)
   for_each_in_tree(std::to_string(pid_), [](const std::filesystem::path& folder) {
     std::ofstream(folder / "clear_refs") << kResetPeak;
   });
+  return peak_memory();
 }
 
 }  // namespace wireproof

@@ -38,7 +38,8 @@ class Process {
 
   // Peak resident memory of it and its descendants, in bytes, since the last reset.
   std::size_t peak_memory() const;
-  void reset_peak_memory() const;
+  // Returns the new peak.
+  std::size_t reset_peak_memory() const;
 
  private:
   EventLoop& loop_;

@@ -34,6 +34,9 @@ constexpr bool fails_the_run(Outcome outcome) {
          outcome == Outcome::unexpected_pass;
 }
 
+// Such a case runs only when asked for, and reports its time and peak memory.
+constexpr bool is_stress_case(std::string_view id) { return id.contains("/stress/"); }
+
 // The candidate crashed, hung or broke the adapter protocol, and must be started again.
 class CandidateFailure : public std::runtime_error {
  public:

@@ -15,6 +15,7 @@ class ByteReader {
 
   std::size_t offset() const { return static_cast<std::size_t>(next_ - begin_); }
   std::size_t remaining() const { return static_cast<std::size_t>(end_ - next_); }
+  std::string_view rest() const { return {next_, end_}; }
 
   template <class Unsigned>
   bool read_big_endian(Unsigned& value) {

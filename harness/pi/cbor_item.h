@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <string_view>
@@ -25,8 +26,8 @@ struct CborItem {
   Value::Kind kind;
   std::size_t offset;
   std::size_t end;
-  std::uint64_t bits;  // a boolean, an integer, a float64, or a container's length
-  std::string_view data;
+  std::uint64_t bits;     // a boolean, an integer, a float64, or a container's length
+  std::string_view data;  // a string; for a container, all the input after its head
 
   std::int64_t integer() const { return static_cast<std::int64_t>(bits); }
   double real() const { return std::bit_cast<double>(bits); }
@@ -46,8 +47,6 @@ struct ValueSink {
   Value* value;
 
   void visit(const CborItem& item) const {
-    // A declared length alone must cost little.
-    constexpr std::uint64_t kMostReserved = 256;
     switch (item.kind) {
       case Value::Kind::null:
         break;
@@ -67,20 +66,31 @@ struct ValueSink {
         *value = Value::of_bytes(Bytes(item.data));
         break;
       case Value::Kind::array:
-        value->edit_items().reserve(std::min(item.bits, kMostReserved));
+        value->edit_items().reserve(room_for(item));
         break;
       case Value::Kind::map:
-        value->edit_entries().reserve(std::min(item.bits, kMostReserved));
+        value->edit_entries().reserve(room_for(item));
         break;
     }
   }
   ValueSink element(std::size_t /*index*/) const { return {&value->edit_items().emplace_back()}; }
   ValueSink member(std::size_t /*index*/, const CborItem& key) const {
-    Value::Entry& entry = value->edit_entries().emplace_back();
-    entry.key = key.data;
-    return {&entry.value};
+    return {&value->edit_entries().emplace_back(KeyOnly{key.data}).value};
   }
   void close(Value::Kind /*kind*/) const {}
+
+ private:
+  // Lets the entry be built in its place, with no move.
+  struct KeyOnly {
+    std::string_view key;
+    explicit operator Value::Entry() const { return {std::string(key), {}}; }
+  };
+
+  // A declared length alone must cost little, so believe no more than the input could hold.
+  static std::size_t room_for(const CborItem& container) {
+    constexpr std::size_t kMostReserved = 1U << 16U;
+    return std::min({container.bits, container.data.size(), kMostReserved});
+  }
 };
 
 template <class First, class Second>

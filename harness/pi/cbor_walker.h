@@ -182,7 +182,7 @@ class CborWalker {
     if (head.argument > limits_.max_container_length) {
       return fail(Problem::container_too_long, head.offset);
     }
-    sink.visit(item(head, kind, head.argument));
+    sink.visit(item(head, kind, head.argument, reader_.rest()));
     return depth < limits_.max_depth || head.argument == 0 ||
            fail(Problem::too_deep, reader_.offset());
   }

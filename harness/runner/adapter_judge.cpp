@@ -40,15 +40,12 @@ void AdapterJudge::judge(std::span<const Case* const> cases, const Sink& sink) {
     if (!each->script) vector = each->vector();
     if (std::optional<std::string> why = vector ? obstacle(*vector) : obstacle(*each->script)) {
       sink(*each, skipped(*each, std::move(*why)));
-    } else if (vector && !goes_alone(*vector)) {
+    } else if (vector && !goes_alone(*vector) && !each->is_stress()) {
       batch.push_back(each);
       batch_trials.push_back(Trial::all_of(std::move(*vector)));
     } else {
-      const Clock::time_point start = Clock::now();
-      CaseResult result = vector ? judge_measured(*each, Trial::all_of(std::move(*vector)))
-                                 : result_of(*each, judge_script(*each->script));
-      result.seconds = seconds_since(start);
-      sink(*each, std::move(result));
+      sink(*each, judge_measured(
+                      *each, vector ? Trial::all_of(std::move(*vector)) : std::vector<Trial>()));
     }
   }
   const Clock::time_point start = Clock::now();
@@ -129,20 +126,26 @@ std::optional<Defect> AdapterJudge::judge_alone(const std::vector<Trial>& trials
 }
 
 CaseResult AdapterJudge::judge_measured(const Case& judged, const std::vector<Trial>& trials) {
-  const Process& process = adapter().process();
-  process.reset_peak_memory();
-  const std::size_t before = process.peak_memory();
-  std::optional<Defect> defect = judge_alone(trials);
-  if (!adapter_->is_running()) return result_of(judged, std::move(defect));
-  const std::size_t growth = std::max(process.peak_memory(), before) - before;
-  const std::optional<std::size_t> bound = trials[0].input().max_memory;
-  if (bound && growth > *bound) {
-    keep_worst(defect, trials[0].excess("its peak memory grew too much", *bound >> 20U,
-                                        growth >> 20U, "MiB"));
+  const std::optional<std::size_t> bound =
+      judged.script ? std::nullopt : trials[0].input().max_memory;
+  const bool weighs = bound || judged.is_stress();
+  const std::size_t before = weighs ? adapter().process().reset_peak_memory() : 0;
+  const Clock::time_point start = Clock::now();
+  std::optional<Defect> defect = judged.script ? judge_script(*judged.script) : judge_alone(trials);
+  const double seconds = seconds_since(start);
+  std::optional<std::size_t> growth;
+  if (weighs && adapter_->is_running()) {
+    growth = std::max(adapter_->process().peak_memory(), before) - before;
+    const bool exceeds = bound && *growth > *bound;
+    if (exceeds) {
+      keep_worst(defect, trials[0].excess("its peak memory grew too much", *bound >> 20U,
+                                          *growth >> 20U, "MiB"));
+    }
     // What it keeps would hide the next case's growth.
-    adapter_.reset();
+    if (exceeds || judged.is_stress()) adapter_.reset();
   }
   CaseResult result = result_of(judged, std::move(defect));
+  result.seconds = seconds;
   result.peak_memory = growth;
   return result;
 }

@@ -3,8 +3,8 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <climits>
 #include <atomic>
+#include <climits>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
@@ -18,7 +18,7 @@ constexpr std::size_t kBatchSize = 128;
 using Batch = std::span<const Case* const>;
 
 bool is_batched(const Case* each) {
-  return !each->script && !each->id.contains("/default-limit/") && !each->id.contains("/stress/");
+  return !each->script && !each->id.contains("/default-limit/") && !each->is_stress();
 }
 
 // Huge vectors come first, so that the jobs end together.

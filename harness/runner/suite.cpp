@@ -18,7 +18,7 @@ bool holds_cases(std::string_view name) {
 }
 
 bool selects(const std::string& glob, std::string_view id) {
-  if (id.contains("/stress/") && !glob.contains("stress")) return false;
+  if (is_stress_case(id) && !glob.contains("stress")) return false;
   if (glob_matches(glob, id)) return true;
   return id.starts_with(glob) && (glob.ends_with('/') || id[glob.size()] == '/');
 }

@@ -24,6 +24,7 @@ struct Case {
 
   // Expands a vector's recipes. Throws an Error that names the source.
   Vector vector() const;
+  bool is_stress() const { return is_stress_case(id); }
   CaseResult new_result() const { return {id, rules, reason, source}; }
 };
 
