@@ -8,7 +8,6 @@
 namespace wireproof::scenarios::pi_server {
 namespace {
 
-constexpr std::size_t kMostLines = 2500;
 constexpr std::size_t kMostScriptBytes = 1U << 20U;
 constexpr std::size_t kSmallestFrameLimit = 8192;
 
@@ -24,13 +23,15 @@ Cast::Cast(Plan& plan) {
   line("rules pi.server.one-response");
   line(fmt::format("deliver {}", plan.setup.among({"whole", "joined", "joined", "split"})));
   races = plan.setup.one_in(6);
+  // Many short plays find more than a few long ones.
+  most_lines_ = plan.setup.among({700, 80, 80, 80, 160, 160, 160, 320});
   if (plan.setup.one_in(4) && plan.offers("maxFrameLength")) {
     frame_limit = kSmallestFrameLimit + plan.setup.size(70'000);
     line(fmt::format("limit maxFrameLength {}", frame_limit));
   }
 }
 
-bool Cast::is_full() const { return lines_ > kMostLines || script_.size() > kMostScriptBytes; }
+bool Cast::is_full() const { return lines_ > most_lines_ || script_.size() > kMostScriptBytes; }
 
 Client& Cast::client(std::size_t index) {
   Client& client = clients.at(index);

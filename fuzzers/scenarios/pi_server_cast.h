@@ -80,7 +80,7 @@ class Cast {
   std::vector<std::string> shut_gates;  // of slow sessions and topics, and of lost connections
   std::vector<std::string> slow_topics;
   std::size_t frame_limit = 0;      // 0 for the default
-  std::size_t updates_left = 4000;  // keeps a play short
+  std::size_t updates_left = 1000;  // keeps a play short
   // Whether to race attaches with a session's end, and subscribes with each other. A server that
   // gets those wrong would otherwise fail most plays early, and hide its other faults.
   bool races = false;
@@ -88,6 +88,7 @@ class Cast {
  private:
   std::string script_;
   std::size_t lines_ = 0;
+  std::size_t most_lines_ = 0;
   std::size_t names_ = 0;
   bool settled_ = true;
 };

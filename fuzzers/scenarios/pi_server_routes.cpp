@@ -47,6 +47,8 @@ void attach(Cast& cast, Choices& choices) {
   const bool learns = !choices.one_in(6);
   Session& session = cast.any_session(choices);
   if (kind == 11) return cast.ask(client, R"($attach("missing"))");
+  // Attaching again changes nothing, so most of the time a session that would be is replaced.
+  if (kind < 7 && session.name == client.session) session = {cast.fresh("s")};
   if (kind == 10) {
     session = {cast.fresh("slow"), true};
     cast.shut_gates.push_back(prefixed("ready:", session.name));

@@ -15,18 +15,20 @@ constexpr Action kActions[] = {
     attach,         attach,         detach,       call_stale,     call_stale,   end_session,
     open_slow_gate, open_slow_gate, disconnect,   botch_handshake};
 
-constexpr std::size_t kMostRepeats = 300;
+constexpr std::size_t kMostRepeats = 200;
+constexpr std::size_t kRoutesRetried = 5;
 
-// Repeating one action reaches large counts in few records.
+// Repeating an action, alike or varied, reaches large counts in few records.
 void play_action(Cast& cast, Choices& choices) {
   const Action action = choices.pick(kActions);
   const bool settles = !choices.one_in(2);
   const bool many = choices.one_in(24);
-  const std::size_t repeats =
-      many ? choices.size(action == botch_handshake ? 40 : kMostRepeats) : 0;
+  const std::size_t repeats = many ? choices.size(kMostRepeats) : 0;
+  const bool varies = many && choices.one_in(2);
+  Choices varied = Choices::from_seed(varies ? choices.bits(16) : 0);
   for (std::size_t turn = 0; turn <= repeats && !cast.is_full(); ++turn) {
-    Choices same = choices;
-    action(cast, same);
+    Choices alike = choices;
+    action(cast, varies ? varied : alike);
   }
   if (settles) cast.settle();
 }
@@ -53,6 +55,15 @@ void wind_up(Cast& cast) {
   }
   for (std::size_t topic = 0; has_subscriptions && topic < Cast::kTopics; ++topic) {
     cast.ask(cast.client(0), fmt::format("$publish(\"t{}\", 1)", topic));
+  }
+  cast.settle();
+  for (const Client& client : cast.clients) {
+    if (client.routes.empty()) continue;
+    const std::size_t count = client.routes.size();
+    for (std::size_t old = count - std::min(count, kRoutesRetried); old + 1 < count; ++old) {
+      cast.request(client, cast.fresh("q"), client.routes[old], "$where");
+    }
+    cast.ask(client, "$detach");
   }
 }
 

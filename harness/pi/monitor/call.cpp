@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/core/json.h"
+#include "harness/core/text.h"
 #include "harness/pi/server/fixture.h"
 
 namespace wireproof::pi::watch {
@@ -106,6 +107,6 @@ std::string Response::describe() const {
   return result != nullptr ? "the result " + preview(*result, 120) : "no result";
 }
 
-std::string quote(std::string_view text) { return preview(Value(text), 80); }
+std::string quote(std::string_view text) { return to_json(Value(abbreviate(text, 80))); }
 
 }  // namespace wireproof::pi::watch

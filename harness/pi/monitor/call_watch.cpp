@@ -92,6 +92,7 @@ Verdict CallWatch::on_cancel(const Value& cancel) {
     context_.note(Context::cancel, {was_answered});
     return was_answered ? Verdict() : complaint("follows no request with that id");
   }
+  context_.note(Context::cancel, {magnitude(pending_.size()), magnitude(id.size())});
   const Target target = Target::of(cancel["target"]);
   Verdict verdict = complaint("has another target than its request");
   for (Call& call : found->second) {

@@ -68,6 +68,7 @@ Verdict RouteWatch::on_attachment(const Target& route, const std::string& server
   Verdict verdict = route.is_route() ? judge_new_route(route, server_id) : judge_no_route();
   context_.note(Context::route, {current_.is_route(), route.is_route(), magnitude(attaches_.size()),
                                  magnitude(detaches_), sessions_.seen(route.session) != 0});
+  context_.note(Context::route, {route.is_route(), magnitude(++announcements_)});
   if (context_.fixture && current_.is_route()) context_.model.on_route_ended(current_.session);
   current_ = route;
   promise_ = {};

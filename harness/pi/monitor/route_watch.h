@@ -41,6 +41,7 @@ class RouteWatch {
   Target current_;
   std::unordered_map<std::string, std::size_t> attaches_;  // by session
   std::size_t detaches_ = 0;
+  std::size_t announcements_ = 0;
   Recent attachment_ids_;
   Recent sessions_;
   Moment last_route_ = 0;
