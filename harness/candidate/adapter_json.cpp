@@ -40,6 +40,22 @@ void append_fields(std::string& line, const Value& fields, const Layer* carrier)
   line += '}';
 }
 
+// Many line readers also end a line at these characters.
+void escape_line_separators(std::string& line) {
+  for (const auto& [separator, escape] :
+       {std::pair<std::string_view, std::string_view>{"\u0085", "\\u0085"},
+        {"\u2028", "\\u2028"},
+        {"\u2029", "\\u2029"}}) {
+    std::string escaped;
+    std::size_t done = 0;
+    for (std::size_t at = 0; (at = line.find(separator, done)) != std::string::npos;
+         done = at + separator.size()) {
+      escaped.append(line, done, at - done).append(escape);
+    }
+    if (done > 0) line = std::move(escaped.append(line, done));
+  }
+}
+
 Value read_carried(const Value& hex) {
   const Layer& carrier = find_layer("pi-cbor");
   Result<Value> value = carrier.decode(from_hex(hex.text()), highest_limits(carrier));
@@ -107,6 +123,7 @@ std::string write_adapter_line(const Value& fields, const Layer* carrier) {
   // Enough for a line that is mostly one huge text, which then is never copied.
   line.reserve(measure(fields).string_bytes + 256);
   append_fields(line, fields, carrier);
+  escape_line_separators(line);
   line += '\n';
   return line;
 }

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "harness/core/json.h"
+#include "harness/core/notation.h"
+#include "harness/pi/cbor.h"
 #include "harness/pi/cbor_walker.h"
 
 namespace wireproof::pi {
@@ -57,6 +59,18 @@ struct PrintSink {
   void close(Value::Kind kind) const { buffer->text += kind == Value::Kind::array ? ']' : '}'; }
 };
 
+struct TagKeySink {
+  bool* found;
+
+  void visit(const CborItem& /*item*/) const {}
+  TagKeySink element(std::size_t /*index*/) const { return *this; }
+  TagKeySink member(std::size_t /*index*/, const CborItem& key) const {
+    *found |= is_notation_tag(key.data);
+    return *this;
+  }
+  void close(Value::Kind /*kind*/) const {}
+};
+
 std::string describe_item(const CborItem& item) {
   constexpr std::size_t kMostShown = 48;
   if (item.kind == Value::Kind::array) return fmt::format("array of {}", item.bits);
@@ -90,6 +104,10 @@ struct AnnotateSink {
 }  // namespace
 
 void print_cbor(std::string_view bytes, const CborLimits& limits, const Layer::TextSink& write) {
+  // A map with a key such as "$bytes" is written in another form, from its first bracket on.
+  bool has_tag_key = false;
+  if (bytes.contains('$')) CborWalker(bytes, limits).walk(TagKeySink{&has_tag_key});
+  if (has_tag_key) return write(to_json(decode_cbor(bytes, limits).value_or(Value())));
   PrintBuffer buffer{{}, write};
   CborWalker(bytes, limits).walk(PrintSink{&buffer});
   write(buffer.text);

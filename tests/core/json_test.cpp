@@ -78,6 +78,12 @@ TEST(Notation, CarriesEveryValueInBothStyles) {
             awkward);
 }
 
+TEST(AdapterLine, HasNothingThatAReaderCouldTakeForItsEnd) {
+  EXPECT_EQ(write_adapter_line(Value::map({{"value", "a\u2028\u2028b\u2029\u0085\r\v"}})),
+            R"({"value":"a\u2028\u2028b\u2029\u0085\r\u000b"})"
+            "\n");
+}
+
 TEST(AdapterLine, HasNoRecipes) {
   const std::string recipe = R"({"$repeat":9,"of":0})";
   EXPECT_EQ(read_adapter_line("{\"value\":" + recipe + "}")["value"], parse_json(recipe));
