@@ -115,9 +115,9 @@ class FrameLayer final : public Layer {
  private:
   std::optional<Fault> check(const JsonText& json) const {
     if (auto fault = check_shape(json.value, sender_)) return fault;
-    if (json.lossy_offset && sender_ == Side::client && type_of(json.value) == FrameType::item) {
-      return Fault{kLosslessRule, *json.lossy_offset, "a number is negative zero or overflows"};
-    }
+    if (sender_ != Side::client || type_of(json.value) != FrameType::item) return std::nullopt;
+    if (json.negative_zero) return Fault{kLosslessRule, *json.negative_zero, "a negative zero"};
+    if (json.overflow) return Fault{kLosslessRule, *json.overflow, "a number that overflows"};
     return std::nullopt;
   }
 

@@ -1,14 +1,12 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string_view>
 
 #include "harness/core/error.h"
-#include "harness/core/value.h"
+#include "harness/core/json_reader.h"
 
-// JSON as the mux reads it. Unlike parse_json it takes numbers that overflow, tells a lone
-// surrogate from a bad escape, and blames a rule.
+// The mux's rules about JSON.
 namespace wireproof::mux {
 
 constexpr std::string_view kJsonCornersRule = "mux.frame.json-corners";
@@ -16,14 +14,10 @@ constexpr std::string_view kJsonCornersRule = "mux.frame.json-corners";
 constexpr std::size_t kPortableJsonDepth = 32;
 constexpr std::size_t kMaxJsonDepth = 500;
 
-struct JsonText {
-  Value value{};
-  // Where the first negative zero or infinite number is.
-  std::optional<std::size_t> lossy_offset{};
-};
+using JsonText = JsonDocument;
 
 // Checks the whole document, but leaves the containers at `kept_depth` empty.
-Result<JsonText> read_json_text(std::string_view text, std::size_t kept_depth = kMaxJsonDepth + 1);
+Result<JsonText> read_json_text(std::string_view text, std::size_t kept_depth = SIZE_MAX);
 
 // Whether a correct reader may refuse or alter the value: it has a repeated key, a number that may
 // have been an integer beyond 2^53, or deep nesting.
