@@ -31,8 +31,10 @@ constexpr std::size_t kShortJsonBytes = 16U << 10U;
 #endif
 
 std::string_view token_of(ondemand::value& json) {
-  const std::string_view token = json.raw_json_token();
-  return token.substr(0, token.find_last_not_of(" \t\r\n") + 1);
+  std::string_view token = json.raw_json_token();
+  const auto is_space = [](char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n'; };
+  while (!token.empty() && is_space(token.back())) token.remove_suffix(1);
+  return token;
 }
 
 // simdjson refuses a malformed number and a huge one alike.
@@ -64,7 +66,7 @@ bool has_wellformed_escapes(std::string_view rest) {
   return true;
 }
 
-// Each `read` is false once there is a problem. With a null `out` it only checks.
+// Each `read` is false once there is a problem. `out` holds null, or is itself null to only check.
 class JsonWalk {
  public:
   JsonWalk(JsonBuffers& buffers, JsonDepths depths)
@@ -133,7 +135,7 @@ class JsonWalk {
         return read_string(json, start + 1, out);
       case 't':
       case 'f':
-        if (out != nullptr) *out = *start == 't';
+        if (out != nullptr) out->emplace(*start == 't');
         return json.get_bool().error() == kOk || fail_syntax();
       case 'n':
         return token_of(json) == "null" || fail_syntax();
@@ -178,7 +180,7 @@ class JsonWalk {
   bool read_string(ondemand::value& json, const char* content, Value* out) {
     std::string_view text;
     if (json.get_string().get(text) != kOk) return fail_string(content);
-    if (out != nullptr) *out = text;
+    if (out != nullptr) out->emplace(text);
     return true;
   }
 
@@ -197,7 +199,7 @@ class JsonWalk {
     std::int64_t integer = 0;
     const auto [end, error] = std::from_chars(token.begin(), token.end(), integer);
     const bool is_integer = error == std::errc() && end == token.end() && token != "-0";
-    *out = is_integer ? Value(integer) : Value(number);
+    is_integer ? out->emplace(integer) : out->emplace(number);
     return true;
   }
 

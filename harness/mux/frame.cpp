@@ -115,10 +115,10 @@ class FrameLayer final : public Layer {
  private:
   std::optional<Fault> check(const JsonText& json) const {
     if (auto fault = check_shape(json.value, sender_)) return fault;
+    if (!json.negative_zero && !json.overflow) return std::nullopt;
     if (sender_ != Side::client || type_of(json.value) != FrameType::item) return std::nullopt;
     if (json.negative_zero) return Fault{kLosslessRule, *json.negative_zero, "a negative zero"};
-    if (json.overflow) return Fault{kLosslessRule, *json.overflow, "a number that overflows"};
-    return std::nullopt;
+    return Fault{kLosslessRule, *json.overflow, "a number that overflows"};
   }
 
   Side sender_;
