@@ -43,7 +43,8 @@ def read_frame(stream):
 
 
 def text_message(message):
-    payload = json.dumps(message).encode()
+    # Padded, so that the 16-bit length is always the shortest form.
+    payload = json.dumps(message).encode().ljust(126)
     return b"\x81\xfe" + struct.pack(">H", len(payload)) + bytes(4) + payload
 
 
