@@ -58,10 +58,11 @@ struct ReportCommand {
     for (const std::string& path : paths) inputs.read(path);
     const std::vector<Report> runs = merge_reports(std::move(inputs.runs));
     const Dossier dossier{runs, inputs.campaigns};
-    write_files(dossier);
     const ConsoleOptions console{is_lively_terminal(STDOUT_FILENO), outputs.verbose};
     for (const Report& each : runs) print(console_report(each, console));
     std::ranges::for_each(dossier.campaigns, print_campaign_report);
+    static_cast<void>(std::fflush(stdout));
+    write_files(dossier);
     if (dossier.failed()) return kExitRuleBroken;
     for (const Report& each : runs) {
       if (each.count(Outcome::skip) == each.cases.size())
