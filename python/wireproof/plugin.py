@@ -9,6 +9,8 @@ import pytest
 
 from wireproof.program import Candidate, CannotJudge, Judge, list_cases
 
+MARKER = "wireproof_case"
+
 
 class RuleWarning(UserWarning):
     """The candidate breaks a `should` rule."""
@@ -31,6 +33,7 @@ class CandidateCollector(pytest.Collector):
         for case in cases:
             item = CaseItem.from_parent(self, name=case["id"])
             item.extra_keyword_matches.update(case["rules"])
+            item.add_marker(MARKER)
             yield item
 
     def judge(self) -> Judge:
@@ -80,6 +83,36 @@ class CaseItem(JudgedItem):
             warnings.warn(RuleWarning(f"{self.name}\n{result['text']}"), stacklevel=1)
         elif "defect" in result:
             pytest.fail(f"{result['defect']['rule']}: {outcome}\n{result['text']}", pytrace=False)
+
+
+class NothingJudgedGuard:
+    """Fails the session if all of a candidate's cases were skipped, as `wireproof run` does."""
+
+    def __init__(self) -> None:
+        self.was_judged: dict[str, bool] = {}
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call" and MARKER in report.keywords:
+            candidate = report.nodeid.rpartition("::")[0]
+            judged = not report.skipped or hasattr(report, "wasxfail")
+            self.was_judged[candidate] = self.was_judged.get(candidate, False) or judged
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        if session.exitstatus == pytest.ExitCode.OK and not all(self.was_judged.values()):
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        for candidate, was_judged in self.was_judged.items():
+            if not was_judged:
+                message = f"{candidate}: every case was skipped, so nothing was judged"
+                terminalreporter.write_line(message, red=True)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", f"{MARKER}: a case of Wireproof's suite")
+    # Under xdist, only the controller sees every result.
+    if not hasattr(config, "workerinput"):
+        config.pluginmanager.register(NothingJudgedGuard())
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

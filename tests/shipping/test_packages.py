@@ -59,3 +59,28 @@ def test_cmake_package(root, tmp_path):
     assert re.search(r"frames/pi/frame/encode/\S+ \.* +Passed", output)
     assert "[       OK ] Frames.pi/frame/decode/length/0 " in output
     assert "Done 2000 runs" in output
+
+
+def test_googletest_outcomes(root, noisy, my_cases, tmp_path):
+    (tmp_path / "known").write_text("mine/known\nmine/rejects\nmine/gone\n")
+    (tmp_path / "mine.cpp").write_text("""
+        #include <harness/runner/gtest.h>
+        int main(int argc, char** argv) {
+          testing::InitGoogleTest(&argc, argv);
+          wireproof::register_google_tests("My",
+            {{argv[1], argv[2]}, {"mine"}, "known", {argv[3]}});
+          return RUN_ALL_TESTS();
+        }
+    """)
+    libraries = f"{root}/build/libwireproof.a -lgtest -lfmt -lsimdjson -lpugixml"
+    shell(f"clang++-19 -std=c++23 -I {root} mine.cpp {libraries} -o mine", tmp_path)
+    output = shell(f"! ./mine {' '.join(noisy)} {my_cases}", tmp_path)
+    assert {name: word for word, name in re.findall(r"(\w+) +] My\.(\S+) \(", output)} == {
+        "mine/passes": "OK",
+        "mine/rejects": "FAILED",
+        "mine/fails": "FAILED",
+        "mine/crashes": "FAILED",
+        "mine/known": "SKIPPED",
+        "mine/skipped": "SKIPPED",
+        "known_failures": "FAILED",
+    }

@@ -64,6 +64,12 @@ def test_xdist(declare, run_pytest, noisy):
     assert "2 failed, 3 passed, 1 skipped, 1 xfailed" in run_pytest("-n", "2", status=1)
 
 
+def test_only_skips_are_no_success(declare, run_pytest, noisy):
+    declare(noisy)
+    assert "nothing was judged" in run_pytest("-k", "skipped", status=1)
+    run_pytest("-k", "skipped or mine/known", status=0)
+
+
 def test_the_command_line_names_a_candidate(run_pytest, program):
     output = run_pytest(
         f"--wireproof={program} adapter", "-k", "pi.cbor.no-tags and not encode", status=0
