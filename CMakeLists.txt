@@ -66,7 +66,7 @@ endif()
 
 find_library(LIBCBOR cbor)
 if(LIBCBOR)
-  wireproof_sources(bench_sources bench)
+  wireproof_sources(bench_sources bench EXCLUDE _fuzzer)
   add_executable(wireproof_bench EXCLUDE_FROM_ALL ${bench_sources})
   target_link_libraries(wireproof_bench PRIVATE wireproof_library ${LIBCBOR})
 endif()

@@ -1,0 +1,10 @@
+// The peer for in-process fuzzing.
+#include <cstdint>
+#include <nlohmann/json.hpp>
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  constexpr bool kStrict = true;
+  constexpr bool kThrows = false;
+  static_cast<void>(nlohmann::json::from_cbor(data, data + size, kStrict, kThrows));
+  return 0;
+}
