@@ -41,9 +41,7 @@ def show(name: str, figures: list[float], unit: str) -> None:
 def show_ratio(name: str, ours: Callable[[], float], theirs: Callable[[], float]) -> None:
     rates = [(ours(), theirs()) for _ in range(ROUNDS)]
     show(name, [our_rate / their_rate for our_rate, their_rate in rates], "x")
-    print(
-        f"{'':<4}{median(rate for rate, _ in rates):.0f} a second, against {median(rate for _, rate in rates):.0f}"
-    )
+    print("    {:.0f} a second, against {:.0f}".format(*map(median, zip(*rates, strict=True))))
 
 
 def suite() -> None:

@@ -73,6 +73,14 @@ def test_fail_fast_skips_the_rest(judge, tags, faulty):
     assert outcomes(cases) == ["pass", "fail", "skip", "skip", "skip"]
 
 
+def test_a_candidate_that_answers_nothing_ends_the_run_early(judge):
+    hello = json.dumps({"id": 0, "protocol": 1, "name": "x", "capabilities": ["pi-cbor.decode"]})
+    deaf = ["--", "sh", "-c", f"echo '{hello}'; exec cat 3>&1 >/dev/null"]
+    cases = judge("pi/cbor/decode/tag/*", "--timeout", 0.25, "--jobs", 1, *deaf, status=1)
+    assert outcomes(cases).count("timeout") == 20
+    assert list(cases.values())[-1]["note"] == "20 timeouts in a row ended the run"
+
+
 def test_a_server_that_dies_is_a_crash(judge, faulty):
     cases = judge("pi/server/cancel/*", "--fail-fast", *faulty("die", "pi-server.stop"), status=1)
     assert outcomes(cases).count("crash") == 1

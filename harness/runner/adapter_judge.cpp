@@ -48,13 +48,16 @@ void AdapterJudge::judge(std::span<const Case* const> cases, const Sink& sink) {
                       *each, vector ? Trial::all_of(std::move(*vector)) : std::vector<Trial>()));
     }
   }
-  const Clock::time_point start = Clock::now();
-  std::vector<std::optional<Defect>> defects = judge_vectors(batch_trials);
-  const double seconds = seconds_since(start);
-  for (std::size_t i = 0; i < batch.size(); ++i) {
-    CaseResult result = result_of(*batch[i], std::move(defects[i]));
-    result.seconds = seconds / static_cast<double>(batch.size());
-    sink(*batch[i], std::move(result));
+  for (std::size_t done = 0; done < batch.size();) {
+    const Clock::time_point start = Clock::now();
+    auto defects = judge_while_running(std::span(batch_trials).subspan(done));
+    const double seconds_each = seconds_since(start) / static_cast<double>(defects.size());
+    for (std::optional<Defect>& defect : defects) {
+      const Case& judged = *batch[done++];
+      CaseResult result = result_of(judged, std::move(defect));
+      result.seconds = seconds_each;
+      sink(judged, std::move(result));
+    }
   }
 }
 
@@ -79,8 +82,19 @@ std::optional<std::string> AdapterJudge::first_missing(
 
 std::vector<std::optional<Defect>> AdapterJudge::judge_vectors(
     std::span<const std::vector<Trial>> vectors) {
+  std::vector<std::optional<Defect>> defects;
+  while (defects.size() < vectors.size()) {
+    std::ranges::move(judge_while_running(vectors.subspan(defects.size())),
+                      std::back_inserter(defects));
+  }
+  return defects;
+}
+
+std::vector<std::optional<Defect>> AdapterJudge::judge_while_running(
+    std::span<const std::vector<Trial>> vectors) {
+  // Failures come in runs, and one that happens alone need not be repeated to find its case.
+  if (adapter_ && !adapter_->is_running()) return {judge_alone(vectors[0])};
   std::vector<std::optional<Defect>> defects(vectors.size());
-  if (vectors.empty()) return defects;
   adapter().process().forget_errors();
   std::vector<Adapter::RequestId> ids;
   for (const std::vector<Trial>& trials : vectors) {
@@ -98,14 +112,14 @@ std::vector<std::optional<Defect>> AdapterJudge::judge_vectors(
         failure.outcome(),
         fmt::format("{} at or after this case, though on no case alone", failure.what()));
     unexplained.standard_error = adapter_->process().error_tail();
-    bool is_explained = false;
     for (std::size_t i = done; i < vectors.size(); ++i) {
       defects[i] = judge_alone(vectors[i]);
-      is_explained |= !adapter_->is_running();
+      if (adapter_->is_running()) continue;
+      defects.resize(i + 1);
+      return defects;
     }
     // A hang that does not come back may have been the machine's. A crash never is.
-    if (!is_explained && failure.outcome() == Outcome::crash)
-      defects[done] = std::move(unexplained);
+    if (failure.outcome() == Outcome::crash) defects[done] = std::move(unexplained);
   }
   return defects;
 }

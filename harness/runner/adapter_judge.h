@@ -32,6 +32,9 @@ class AdapterJudge final : public Judge {
 
  private:
   std::optional<std::string> first_missing(const std::vector<std::string>& capabilities) const;
+  // Judges the first vectors, up to one that ends the adapter.
+  std::vector<std::optional<Defect>> judge_while_running(
+      std::span<const std::vector<Trial>> vectors);
   std::optional<Defect> judge_alone(const std::vector<Trial>& trials);
   CaseResult judge_measured(const Case& judged, const std::vector<Trial>& trials);
   Adapter::RequestId send(const Trial& trial);

@@ -9,11 +9,16 @@
 #include <thread>
 #include <unordered_map>
 
+#include "harness/core/text.h"
+
 namespace wireproof {
 namespace {
 
 // Vectors are pipelined in batches of up to this many.
 constexpr std::size_t kBatchSize = 128;
+
+// A candidate that answers nothing would otherwise take hours to fail every case.
+constexpr std::size_t kMostTimeoutsInARow = 20;
 
 using Batch = std::span<const Case* const>;
 
@@ -65,9 +70,8 @@ class Run {
     if (error_) std::rethrow_exception(error_);
     for (const Case* each : cases_) {
       const auto found = results_.find(each);
-      report_.cases.push_back(found != results_.end()
-                                  ? std::move(found->second)
-                                  : skipped(*each, "--fail-fast ended the run"));
+      report_.cases.push_back(found != results_.end() ? std::move(found->second)
+                                                      : skipped(*each, why_stopped_));
     }
     report_.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
@@ -75,6 +79,9 @@ class Run {
   }
 
  private:
+  // Takes a job out of the middle of its batch.
+  struct Stopped {};
+
   void work() {
     try {
       const std::unique_ptr<Judge> judge = make_judge_();
@@ -87,6 +94,8 @@ class Run {
           record(judged, std::move(result));
         });
       }
+    } catch (const Stopped&) {
+      return;
     } catch (...) {
       const std::scoped_lock lock(mutex_);
       if (!error_) error_ = std::current_exception();
@@ -97,10 +106,19 @@ class Run {
   void record(const Case& judged, CaseResult result) {
     options_.known_failures.apply(result);
     const std::scoped_lock lock(mutex_);
-    if (stopping_) return;
-    stopping_ = options_.fail_fast && fails_the_run(result.outcome);
+    if (stopping_) throw Stopped();
+    if (result.outcome != Outcome::skip) {
+      timeouts_in_a_row_ = result.outcome == Outcome::timeout ? timeouts_in_a_row_ + 1 : 0;
+    }
+    if (options_.fail_fast && fails_the_run(result.outcome)) {
+      why_stopped_ = "--fail-fast ended the run";
+    } else if (timeouts_in_a_row_ == kMostTimeoutsInARow) {
+      why_stopped_ = counted(kMostTimeoutsInARow, "timeout") + " in a row ended the run";
+    }
+    stopping_ = !why_stopped_.empty();
     if (options_.on_result) options_.on_result(result);
     results_.emplace(&judged, std::move(result));
+    if (stopping_) throw Stopped();
   }
 
   const Selection& cases_;
@@ -111,6 +129,8 @@ class Run {
   std::atomic<bool> stopping_ = false;
   std::mutex mutex_;
   std::unordered_map<const Case*, CaseResult> results_;
+  std::size_t timeouts_in_a_row_ = 0;
+  std::string why_stopped_;
   std::exception_ptr error_;
   Report report_;
 };

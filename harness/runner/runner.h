@@ -16,7 +16,8 @@ struct RunOptions {
 };
 
 // Judges the cases on up to `jobs` threads. The report has them in the selection's order; after a
-// failure with `fail_fast`, those not reached are skipped. Throws Error if judging cannot go on.
+// failure with `fail_fast`, or many timeouts in a row, those not reached are skipped. Throws Error
+// if judging cannot go on.
 Report run_cases(const Selection& cases, const JudgeFactory& make_judge, const RunOptions& options);
 
 }  // namespace wireproof
