@@ -56,7 +56,9 @@ class Cast {
 
   // Connects it first if need be.
   Client& client(std::size_t index);
-  Client& any_client(Choices& choices) { return client(choices.among({0, 0, 0, 0, 1, 1, 2, 3})); }
+  Client& any_client(Choices& choices) {
+    return client((choices.among({0, 0, 0, 0, 1, 1, 2, 3}) + client_offset) % clients.size());
+  }
   Session& any_session(Choices& choices);
 
   void line(std::string_view text);
@@ -75,7 +77,8 @@ class Cast {
   std::string request_id(Client& client, Choices& choices);
   static std::string any_target(const Client& client, Choices& choices);
 
-  std::array<Client, 4> clients;
+  std::array<Client, 12> clients;
+  std::size_t client_offset = 0;  // turns the same choices to other clients
   std::array<Session, 3> sessions;
   std::vector<std::string> shut_gates;  // of slow sessions and topics, and of lost connections
   std::vector<std::string> slow_topics;

@@ -29,7 +29,7 @@ std::string bad_input(const Cast& cast, Choices& choices) {
 }  // namespace
 
 std::string other_target(Cast& cast, const std::string& target, Choices& choices) {
-  const Client& owner = choices.pick(cast.clients);
+  const Client& owner = cast.any_client(choices);
   const std::uint64_t fault = choices.below(6);
   if (fault < 3 && !owner.routes.empty()) {
     return owner.routes[owner.routes.size() - 1 - choices.size(owner.routes.size() - 1)];

@@ -18,18 +18,24 @@ constexpr Action kActions[] = {
 constexpr std::size_t kMostRepeats = 200;
 constexpr std::size_t kRoutesRetried = 5;
 
-// Repeating an action, alike or varied, reaches large counts in few records.
+// Repeating an action, alike, varied or on one client after another, reaches large counts in few
+// records.
 void play_action(Cast& cast, Choices& choices) {
   const Action action = choices.pick(kActions);
   const bool settles = !choices.one_in(2);
   const bool many = choices.one_in(24);
-  const std::size_t repeats = many ? choices.size(kMostRepeats) : 0;
+  const bool crowd = !many && choices.one_in(12);
+  const std::size_t repeats = many    ? choices.size(kMostRepeats)
+                              : crowd ? 1 + choices.size(cast.clients.size() - 2)
+                                      : 0;
   const bool varies = many && choices.one_in(2);
   Choices varied = Choices::from_seed(varies ? choices.bits(16) : 0);
   for (std::size_t turn = 0; turn <= repeats && !cast.is_full(); ++turn) {
+    cast.client_offset = crowd ? turn : 0;
     Choices alike = choices;
     action(cast, varies ? varied : alike);
   }
+  cast.client_offset = 0;
   if (settles) cast.settle();
 }
 
@@ -57,13 +63,18 @@ void wind_up(Cast& cast) {
     cast.ask(cast.client(0), fmt::format("$publish(\"t{}\", 1)", topic));
   }
   cast.settle();
+}
+
+// Tries the last few routes again, and ends those that are left.
+void end_routes(Cast& cast, bool by_ending_sessions) {
   for (const Client& client : cast.clients) {
     if (client.routes.empty()) continue;
     const std::size_t count = client.routes.size();
     for (std::size_t old = count - std::min(count, kRoutesRetried); old + 1 < count; ++old) {
       cast.request(client, cast.fresh("q"), client.routes[old], "$where");
     }
-    cast.ask(client, "$detach");
+    cast.ask(client, by_ending_sessions ? fmt::format("$open({})", prefixed("end:", client.session))
+                                        : "$detach");
   }
 }
 
@@ -73,6 +84,7 @@ std::string write_scenario(Plan& plan) {
   Cast cast(plan);
   for (Choices& choices : plan.actions) play_action(cast, choices);
   wind_up(cast);
+  end_routes(cast, plan.setup.one_in(2));
   return cast.take_script();
 }
 
