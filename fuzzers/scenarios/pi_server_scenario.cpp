@@ -39,6 +39,17 @@ void play_action(Cast& cast, Choices& choices) {
   if (settles) cast.settle();
 }
 
+// A large count often does its harm only when something is taken away.
+void take_one_of_each(Cast& cast) {
+  Choices simplest = Choices::from_bytes({});
+  for (const Client& client : cast.clients) {
+    if (client.blocked.size() > 1) cancel(cast, simplest);
+    if (client.subscriptions.size() > 1) unsubscribe(cast, simplest);
+    ++cast.client_offset;
+  }
+  cast.client_offset = 0;
+}
+
 // Lets everything finish and then uses all that is left, so that damage done earlier shows.
 void wind_up(Cast& cast) {
   cast.client(0);
@@ -83,6 +94,7 @@ void end_routes(Cast& cast, bool by_ending_sessions) {
 std::string write_scenario(Plan& plan) {
   Cast cast(plan);
   for (Choices& choices : plan.actions) play_action(cast, choices);
+  take_one_of_each(cast);
   wind_up(cast);
   end_routes(cast, plan.setup.one_in(2));
   return cast.take_script();
