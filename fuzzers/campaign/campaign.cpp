@@ -12,6 +12,7 @@ namespace {
 constexpr std::size_t kLargestKept = 16U << 10U;
 constexpr std::size_t kMostBatchBytes = 1U << 20U;
 constexpr std::size_t kMostUnexplainedInputs = 4096;
+constexpr std::chrono::seconds kSlowBatch(1);
 // A candidate chooses its own block numbers.
 constexpr std::size_t kMostFeatures = 1U << 20U;
 
@@ -29,17 +30,23 @@ class Campaign {
     const StopSignal signal([this] { stopped_ = true; });
     const Suite suite = Suite::built_in();
     has_coverage_ = subject_.take_coverage().has_value();
+    std::vector<Bytes> first_inputs = format_.seeds(suite);
+    triage_.allow_for_a_cold_start(
+        std::span(first_inputs).first(std::min(first_inputs.size(), batch_size_)));
     triage_.begin(suite);
+    std::ranges::move(journal_.saved_inputs(), std::back_inserter(first_inputs));
     start_ = Clock::now();
-    std::vector<Bytes> first_inputs = journal_.saved_inputs();
-    std::ranges::move(format_.seeds(suite), std::back_inserter(first_inputs));
     while (!stopped_ && executions_ < options_.most_runs && Clock::now() - start_ < options_.time) {
       // Old inputs and new take turns, so that a short campaign on a large corpus still searches.
       const bool replays =
           !first_inputs.empty() && (corpus_.empty() || 2 * replay_time_ <= Clock::now() - start_);
       const Clock::time_point batch_start = Clock::now();
       try_batch(next_batch(replays ? &first_inputs : nullptr));
-      if (replays) replay_time_ += Clock::now() - batch_start;
+      const Clock::duration took = Clock::now() - batch_start;
+      if (replays) replay_time_ += took;
+      // A batch full of hangs would outlast the campaign.
+      batch_size_ = took > kSlowBatch ? (batch_size_ + 3) / 4
+                                      : std::min(2 * batch_size_, subject_.batch_size());
       if (has_coverage_ && first_inputs.empty()) follow_candidate_coverage();
       triage_.work();
       journal_.note_progress(executions_, features_.size() + blocks_.size());
@@ -61,8 +68,7 @@ class Campaign {
 
   std::vector<Bytes> next_batch(std::vector<Bytes>* replayed) {
     std::vector<Bytes> batch;
-    const std::size_t size =
-        std::min<std::uint64_t>(subject_.batch_size(), options_.most_runs - executions_);
+    const std::size_t size = std::min<std::uint64_t>(batch_size_, options_.most_runs - executions_);
     for (std::size_t bytes = 0; batch.size() < size && bytes < kMostBatchBytes;
          bytes += batch.back().size()) {
       if (replayed != nullptr && !replayed->empty()) {
@@ -149,6 +155,7 @@ class Campaign {
   Triage triage_;
   Choices choices_;
   Clock::time_point start_;
+  std::size_t batch_size_ = std::min<std::size_t>(subject_.batch_size(), 4);
   std::uint64_t executions_ = 0;
   std::vector<Bytes> corpus_;
   std::unordered_set<std::uint32_t> features_;  // the reference's or the monitor's

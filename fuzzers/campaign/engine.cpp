@@ -42,6 +42,10 @@ class EngineCampaign {
     triage_.begin(suite);
     if (files_in(journal_.corpus_folder()).empty()) {
       for (const Bytes& seed : options_.target->format->seeds(suite)) journal_.save_input(seed);
+      for (const std::filesystem::path& file :
+           files_in(built_fuzzer_file("../corpus/" + options_.target->name))) {
+        journal_.save_input(read_file(file));
+      }
     }
     write_file(dictionary_, dictionary_text(*options_.target->format), IfExists::replace);
     std::filesystem::create_directories(crashes_);

@@ -69,9 +69,15 @@ std::string one_line(std::string_view text) {
 Finding shrink(Subject& subject, const InputFormat& format, Finding finding,
                const std::function<bool()>& has_time) {
   for (bool improved = true; std::exchange(improved, false);) {
-    for (std::size_t next = 0; take_a_simpler_input(subject, format.simplifications(finding.input),
-                                                    next, finding, has_time);) {
+    std::size_t size = finding.input.size();
+    std::size_t next = 0;
+    while (take_a_simpler_input(subject, format.simplifications(finding.input), next, finding,
+                                has_time)) {
       improved = true;
+      if (2 * finding.input.size() > size) continue;
+      // After a large step the bold edits are worth another try.
+      size = finding.input.size();
+      next = 0;
     }
   }
   return finding;

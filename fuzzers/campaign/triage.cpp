@@ -23,6 +23,16 @@ Triage::Triage(const CampaignOptions& options, Subject& subject, Journal& journa
       stopped_(stopped),
       search_timeout_(std::min(options.timeout, kFirstSearchTimeout)) {}
 
+void Triage::allow_for_a_cold_start(std::span<const Bytes> inputs) {
+  subject_.set_timeout(options_.timeout);
+  const Clock::time_point start = Clock::now();
+  const std::vector<Execution> executions = subject_.execute(inputs);
+  if (std::ranges::any_of(executions,
+                          [](const Execution& each) { return each.failure.has_value(); }))
+    return;
+  search_timeout_ = std::clamp(8 * (Clock::now() - start), search_timeout_, options_.timeout);
+}
+
 void Triage::begin(const Suite& suite) {
   subject_.set_timeout(search_timeout_);
   for (const Case* entry : suite.select({})) {
@@ -87,7 +97,7 @@ bool Triage::take_turn(bool only_first_turns, Clock::duration time_to_shrink) {
 
 void Triage::examine(const Finding& first, Clock::duration time_to_shrink) {
   const bool hangs = first.failure.defect.outcome == Outcome::timeout;
-  if (hangs && !subject_.failure_on(first.input)) return;
+  if (hangs && !is_a_real_hang(first.input)) return;
   if (hangs) subject_.set_timeout(search_timeout_ / 4);
   const Clock::time_point deadline = Clock::now() + time_to_shrink;
   Finding finding = shrink(subject_, *options_.target->format, first,
@@ -96,13 +106,21 @@ void Triage::examine(const Finding& first, Clock::duration time_to_shrink) {
   subject_.set_timeout(options_.timeout);
   finding = confirm(subject_, std::move(finding));
   if (finding.failures == 0 && finding.input != first.input) finding = confirm(subject_, first);
-  if (finding.failures == 0 && hangs) {
-    search_timeout_ = std::min(2 * search_timeout_, options_.timeout);
-    return;
-  }
+  if (finding.failures == 0 && hangs) return;
   // A wrong answer or a crash was real even if it never comes back.
   if (!journal_.has_cause(finding.failure.cause) && !is_known(finding))
     journal_.add(subject_, finding);
+}
+
+// Until one hang has outlasted the user's timeout, the candidate may only be slow.
+bool Triage::is_a_real_hang(const Bytes& input) {
+  if (!has_hung_) subject_.set_timeout(options_.timeout);
+  // A race may need a few tries.
+  for (int tries = 0; tries < 3; ++tries) {
+    if (subject_.failure_on(input)) return has_hung_ = true;
+  }
+  search_timeout_ = std::min(2 * search_timeout_, options_.timeout);
+  return false;
 }
 
 bool Triage::is_known(const Finding& finding) {

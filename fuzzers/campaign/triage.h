@@ -15,6 +15,8 @@ class Triage {
   Triage(const CampaignOptions& options, Subject& subject, Journal& journal,
          const KnownFailures& known, const std::atomic<bool>& stopped);
 
+  // Times some inputs on a subject that has just started, as it will have after each hang.
+  void allow_for_a_cold_start(std::span<const Bytes> inputs);
   // Learns the causes of the listed cases, and tries earlier findings again.
   void begin(const Suite& suite);
   void add(Bytes input, Failure failure);
@@ -32,6 +34,7 @@ class Triage {
 
   bool take_turn(bool only_first_turns, Clock::duration time_to_shrink);
   void examine(const Finding& first, Clock::duration time_to_shrink);
+  bool is_a_real_hang(const Bytes& input);
   bool is_known(const Finding& finding);
 
   const CampaignOptions& options_;
@@ -43,6 +46,7 @@ class Triage {
   std::map<std::string, Bucket> buckets_;
   std::map<std::string, std::size_t> turns_by_symptom_;
   Clock::duration search_timeout_;
+  bool has_hung_ = false;
   Clock::time_point start_ = Clock::now();
   Clock::duration spent_{};
 };

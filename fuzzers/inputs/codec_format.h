@@ -22,7 +22,8 @@ class CodecFormat final : public InputFormat {
   std::vector<Bytes> dictionary() const override { return tokens_; }
 
  private:
-  CodecInput generate(Choices& choices) const;
+  CodecInput generate(Choices& choices, bool must_be_valid) const;
+  CodecInput starting_point(Choices& choices, std::string_view given) const;
   void move_to_another_codec(Choices& choices, CodecInput& input) const;
   std::vector<Bytes> make_tokens() const;
 

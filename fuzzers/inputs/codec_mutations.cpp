@@ -27,7 +27,7 @@ bool mutate_tree(Choices& choices, CodecInput& input, const FramePlace& frame,
   if (!item) return false;
   const Item donor = any_item_of(other);
   mutate_item(choices, *item, donor);
-  while (choices.one_in(3)) mutate_item(choices, *item, donor);
+  while (choices.one_in(4)) mutate_item(choices, *item, donor);
   const std::optional<Value> value = input.is_json_text() ? value_of(*item) : std::nullopt;
   if (value && choices.one_in(2) && measure(*value).parts < 1000) {
     input.put_payload(frame, generators::spell_json(choices, *value));
@@ -43,11 +43,12 @@ void add_frames(Choices& choices, CodecInput& input, const CodecInput& other) {
   const std::vector<FramePlace> frames = source.frames();
   if (frames.empty()) return;
   const bool varies = input.layer->carrier() == nullptr && choices.one_in(2);
-  const std::size_t longest = random_amount(choices, 20'000);
+  const std::size_t longest = choices.one_in(2) ? choices.size(30) : random_amount(choices, 20'000);
   const std::size_t count =
       choices.one_in(2) ? 1 + choices.below(4) : random_amount(choices, varies ? 300 : 1200);
+  const std::size_t room = choices.one_in(10) ? kLargestToGrow : kLargestToGrow / 16;
   Bytes added;
-  for (std::size_t i = 0; i < count && added.size() < kLargestToGrow; ++i) {
+  for (std::size_t i = 0; i < count && added.size() < room; ++i) {
     const std::string_view payload = source.payload_at(choices.pick(frames));
     if (varies) {
       Bytes filler(choices.below(longest + 1), '\0');
@@ -61,10 +62,20 @@ void add_frames(Choices& choices, CodecInput& input, const CodecInput& other) {
   input.replace(choices.one_in(4) ? input.bytes.size() : 0, 0, added);
 }
 
+void sweep_frames(Choices& choices, CodecInput& input, const FramePlace& frame) {
+  const std::optional<Item> item = input.item_at(frame);
+  if (!item) return;
+  CodecInput swept{input.layer};
+  for (const Item& each : sweep_a_string(choices, *item)) {
+    swept.put_item({swept.bytes.size(), frame.header, 0}, each);
+  }
+  input = std::move(swept);
+}
+
 std::vector<std::size_t> random_cut_offsets(Choices& choices, const CodecInput& input) {
   const std::size_t size = input.bytes.size();
   std::vector<std::size_t> offsets;
-  const std::size_t style = choices.below(5);
+  const std::size_t style = choices.below(6);
   if (style == 0) return generators::random_chunk_ends(choices, size);
   if (style == 1) {
     const std::size_t stride =
@@ -75,6 +86,11 @@ std::vector<std::size_t> random_cut_offsets(Choices& choices, const CodecInput& 
     for (std::size_t at = 0; at < size && offsets.size() < 50;) {
       offsets.push_back(at += random_amount(choices, size - at));
     }
+  } else if (style == 5) {
+    // Each frame one byte further in than the one before.
+    std::size_t depth = random_amount(choices, size);
+    for (const FramePlace& frame : input.frames())
+      offsets.push_back(frame.start + (depth++ % frame.size()));
   } else {
     // Around the ends of frames and headers: all of them, or a few.
     const std::vector<FramePlace> frames = input.frames();
@@ -125,6 +141,14 @@ void move_limit(Choices& choices, CodecInput& input) {
   input.limits.set(spec.name, amount);
 }
 
+// A fault behind another is never reached, so most searches start from a valid input.
+bool is_valid(const CodecInput& input) {
+  if (input.operation == Operation::decode)
+    return !validate_all(*input.layer, input.bytes, input.limits);
+  const std::optional<Vector> vector = input.bare_vector();
+  return vector && input.layer->encode(*vector->value, input.limits);
+}
+
 void mutate_stream(Choices& choices, CodecInput& input, const CodecInput& other) {
   if (choices.one_in(2)) add_frames(choices, input, other);
   if (choices.one_in(6)) {
@@ -136,11 +160,31 @@ void mutate_stream(Choices& choices, CodecInput& input, const CodecInput& other)
 
 }  // namespace
 
-CodecInput CodecFormat::generate(Choices& choices) const {
+CodecInput CodecFormat::generate(Choices& choices, bool must_be_valid) const {
+  // The others rest on the first layer, which is also the quickest.
+  const Layer& layer = choices.one_in(4) ? *layers_[0] : *choices.pick(layers_);
   while (true) {
-    const Vector vector = generators::generate_vector(choices, *choices.pick(layers_));
-    if (takes(vector)) return CodecInput::of(vector);
+    const Vector vector = generators::generate_vector(choices, layer);
+    if (takes(vector) && (vector.verdict == Verdict::accept || !must_be_valid))
+      return CodecInput::of(vector);
   }
+}
+
+CodecInput CodecFormat::starting_point(Choices& choices, std::string_view given) const {
+  const bool must_be_valid = !choices.one_in(8);
+  const std::size_t source = choices.below(3);
+  if (source == 0 && layers_[0]->carrier() == layers_[0]) {
+    // With nothing around it, a change costs only itself.
+    const Item empty{choices.among({pi::Major::text, pi::Major::array, pi::Major::map})};
+    return {.layer = layers_[0],
+            .operation = encodes_ && choices.one_in(3) ? Operation::encode : Operation::decode,
+            .bytes = write_item(empty)};
+  }
+  if (source == 1) {
+    CodecInput input = read(given);
+    if (!must_be_valid || is_valid(input)) return input;
+  }
+  return generate(choices, must_be_valid);
 }
 
 // Keeps the value, and changes the layer or the operation.
@@ -153,9 +197,8 @@ void CodecFormat::move_to_another_codec(Choices& choices, CodecInput& input) con
 
 Bytes CodecFormat::mutate(Choices& choices, std::string_view bytes,
                           std::string_view other_bytes) const {
-  const bool is_fresh = choices.one_in(2);
-  CodecInput input = is_fresh ? generate(choices) : read(bytes);
-  if (is_fresh && choices.one_in(5)) return write(input);
+  if (choices.one_in(8)) return write(generate(choices, false));
+  CodecInput input = starting_point(choices, bytes);
   const CodecInput other = read(other_bytes);
   if (choices.one_in(2)) input.limits = Value::map();
   if (choices.one_in(10)) move_to_another_codec(choices, input);
@@ -165,6 +208,8 @@ Bytes CodecFormat::mutate(Choices& choices, std::string_view bytes,
   if (frames.empty() || (input.is_stream() && choices.one_in(25))) {
     mutate_bytes(choices, input.bytes, other.bytes, tokens_);
     for (Cut& cut : input.cuts) cut.offset = std::min(cut.offset, input.bytes.size());
+  } else if (input.is_stream() && choices.one_in(20)) {
+    sweep_frames(choices, input, choices.pick(frames));
   } else if (!keeps_payloads) {
     const FramePlace frame = pick_frame(choices, frames);
     const bool as_bytes = input.operation == Operation::decode && choices.one_in(8);

@@ -34,6 +34,8 @@ std::optional<Value> value_of(const Item& item);
 
 // One change to one part. `other` is a tree to take parts from.
 void mutate_item(Choices& choices, Item& root, const Item& other);
+// Copies of the tree in which one string has consecutive lengths.
+std::vector<Item> sweep_a_string(Choices& choices, Item root);
 
 using ItemEdit = std::function<Item()>;
 std::vector<ItemEdit> item_simplifications(Item root);

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
 
 #include "fuzzers/generators/values.h"
-#include "fuzzers/inputs/item.h"
+#include "fuzzers/inputs/item_parts.h"
 #include "harness/core/text.h"
 #include "harness/pi/limits.h"
 
@@ -17,7 +15,6 @@ using pi::Major;
 
 constexpr std::size_t kLongestMutatedString = 2'200'000;
 constexpr std::size_t kLongestMutatedContainer = 70'000;
-constexpr char32_t kCodePoints = 0x110000;
 
 // The part to change, and what the change may draw on.
 struct Site {
@@ -32,57 +29,13 @@ void collect_parts(Tree& item, const Test& test, std::vector<Tree*>& found) {
   for (Tree& part : item.parts) collect_parts(part, test, found);
 }
 
-Item text_item(Bytes bytes) { return {.major = Major::text, .bytes = std::move(bytes)}; }
-
-void append_character(Bytes& text, char32_t code_point) {
-  const bool is_surrogate = code_point >= 0xd800 && code_point < 0xe000;
-  generators::append_utf8(text, is_surrogate ? code_point - 0x800 : code_point % kCodePoints);
-}
-
-char32_t any_character(Choices& choices) {
-  return choices.below(choices.among<char32_t>({0x80, 0x800, 0x10000, kCodePoints}));
-}
-
 // Any position, but never inside a character.
 std::size_t position_in(Choices& choices, std::string_view text) {
-  std::size_t at = random_amount(choices, text.size());
-  if (choices.one_in(3)) at = choices.among<std::size_t>({0, text.size(), text.size() - at});
+  std::size_t at =
+      choices.one_in(2) ? choices.below(text.size() + 1) : random_amount(choices, text.size());
+  if (choices.one_in(4)) at = choices.among<std::size_t>({0, text.size(), text.size() - at});
   while (at > 0 && at < text.size() && (text[at] & 0xc0) == 0x80) --at;
   return at;
-}
-
-Item any_number(Choices& choices, std::size_t style) {
-  const auto signed_item = [&](auto number) {
-    return item_of(choices.one_in(2) ? -number : number);
-  };
-  const auto bits = static_cast<unsigned>(choices.between(1, 53));
-  const auto whole = static_cast<std::int64_t>(choices.bits(bits));
-  switch (style % 7) {
-    case 0:
-      return signed_item(whole);
-    case 1:
-      return signed_item(static_cast<double>(whole));
-    case 2:  // runs of zero and one bits
-      return signed_item(static_cast<std::int64_t>(choices.one_in(2)
-                                                       ? whole & -(1LL << choices.below(bits))
-                                                       : whole | (1LL << choices.below(bits)) - 1));
-    case 3:  // what a narrower float holds, or nearly
-      return signed_item(
-          std::ldexp(static_cast<double>(whole), -static_cast<int>(choices.size(1100))));
-    case 4:
-      return signed_item(static_cast<std::int64_t>(
-          (std::pow(10, choices.below(15)) * choices.between(1, 9)) + choices.between(0, 2) - 1));
-    case 5:
-      return signed_item(static_cast<std::int64_t>(random_amount(choices, 1U << 24U)));
-    default:
-      return item_of(generators::random_fraction(choices));
-  }
-}
-
-Item any_scalar(Choices& choices, std::size_t style) {
-  if (style < 7) return any_number(choices, style);
-  if (style == 7) return item_of(generators::random_name(choices));
-  return item_of(generators::random_value(choices, {.most_depth = style % 2}));
 }
 
 void replace_value(Site site) { site.item = item_of(generators::random_value(site.choices)); }
@@ -105,6 +58,8 @@ void replace_with_fault(Site site) {
   }};
   site.item = choices.pick(faults);
 }
+
+void replace_with_sweep(Site site) { site.item = random_sweep(site.choices); }
 
 void borrow_part(Site site) {
   std::vector<const Item*> parts;
@@ -134,9 +89,7 @@ void resize_string(Site site) {
   Bytes unit =
       choices.one_in(2) ? "abcdefghijklmnopqrstuvw" : bytes.substr(0, position_in(choices, bytes));
   if (unit.empty()) append_character(unit, any_character(choices));
-  // Padding in front moves the characters across every boundary.
-  bytes.assign(length % unit.size(), 'x');
-  while (bytes.size() < length) bytes += unit;
+  bytes = filled_with(unit, length);
 }
 
 void insert_characters(Site site) {
@@ -163,7 +116,7 @@ void overwrite_character(Site site) {
 
 void spoil_text(Site site) {
   Choices& choices = site.choices;
-  if (choices.one_in(2)) resize_string(site);
+  if (site.item.bytes.empty() || choices.one_in(2)) resize_string(site);
   Bytes bad(1,
             static_cast<char>(choices.one_in(2) ? choices.between(0x80, 0xff)
                                                 : choices.among({0xc0, 0xe0, 0xed, 0xf0, 0xf4})));
@@ -207,7 +160,7 @@ void bury(Site site) {
 void rearrange(Site site) {
   Choices& choices = site.choices;
   std::vector<Item>& parts = site.item.parts;
-  if (choices.one_in(4)) resize_container(site);
+  if (parts.empty() || choices.one_in(4)) resize_container(site);
   if (parts.empty()) return;
   const auto stride = static_cast<std::ptrdiff_t>(site.item.stride());
   const auto place = [&](std::size_t beyond) {
@@ -249,11 +202,12 @@ struct Mutation {
   bool (Item::*needs)() const = nullptr;
 };
 
-constexpr std::array<Mutation, 19> kItemMutations = {{
+constexpr std::array<Mutation, 22> kItemMutations = {{
     {replace_value},
     {replace_number},
     {replace_number},
     {replace_with_fault},
+    {replace_with_sweep},
     {borrow_part},
     {widen_head},
     {nest},
@@ -265,8 +219,10 @@ constexpr std::array<Mutation, 19> kItemMutations = {{
     {insert_characters, &Item::is_string},
     {overwrite_character, &Item::is_string},
     {spoil_text, &Item::is_string},
+    {spoil_text, &Item::is_string},
     {resize_container, &Item::is_container},
     {rearrange, &Item::is_container},
+    {rearrange, &Item::is_map},
     {rearrange, &Item::is_container},
     {borrow_entry, &Item::is_map},
 }};
@@ -298,6 +254,18 @@ void mutate_item(Choices& choices, Item& root, const Item& other) {
     if (Item* item = find_site(choices, root, mutation))
       return mutation.apply({choices, *item, other});
   }
+}
+
+std::vector<Item> sweep_a_string(Choices& choices, Item root) {
+  std::vector<Item> row;
+  Item* string = find_site(choices, root, {nullptr, &Item::is_string});
+  if (string == nullptr) return row;
+  const std::size_t others = write_item(root).size();
+  for_each_swept_size(choices, others, [&](std::size_t size) {
+    string->bytes = filled_with("abcdefghijklmnopqrstuvw", size);
+    row.push_back(root);
+  });
+  return row;
 }
 
 }  // namespace wireproof::fuzz

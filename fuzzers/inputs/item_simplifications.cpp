@@ -54,19 +54,21 @@ std::vector<ItemEdit> item_simplifications(Item root) {
   const auto tree = std::make_shared<const Item>(std::move(root));
   std::vector<ItemEdit> parts_alone;
   std::vector<ItemEdit> changes;
+  std::vector<ItemEdit> string_changes;  // many, and each gains little
   std::deque<std::pair<const Item*, ItemPath>> queue = {{tree.get(), {}}};
   for (; !queue.empty() && parts_alone.size() < kMostPartsTried; queue.pop_front()) {
     const Item* item = queue.front().first;
     const auto path = std::make_shared<const ItemPath>(std::move(queue.front().second));
     parts_alone.emplace_back([tree, item] { return *item; });
     simplify_part(*item, [&](ItemChange change) {
-      changes.emplace_back([tree, path, change = std::move(change)] {
-        Item copy = *tree;
-        Item* part = &copy;
-        for (const std::size_t index : *path) part = &part->parts[index];
-        change(*part);
-        return copy;
-      });
+      (item->is_string() ? string_changes : changes)
+          .emplace_back([tree, path, change = std::move(change)] {
+            Item copy = *tree;
+            Item* part = &copy;
+            for (const std::size_t index : *path) part = &part->parts[index];
+            change(*part);
+            return copy;
+          });
     });
     for (std::size_t i = 0; i < item->parts.size() && queue.size() < kMostPartsTried; ++i) {
       const Item& part = item->parts[i];
@@ -75,6 +77,7 @@ std::vector<ItemEdit> item_simplifications(Item root) {
     }
   }
   std::ranges::move(changes, std::back_inserter(parts_alone));
+  std::ranges::move(string_changes, std::back_inserter(parts_alone));
   return parts_alone;
 }
 
