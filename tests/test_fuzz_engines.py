@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
-TARGETS = sorted(folder.name for folder in (ROOT / "corpus").iterdir())
+TARGETS = sorted(folder.name for folder in (ROOT / "corpus").iterdir() if folder.is_dir())
 
 
 def test_every_target_has_a_corpus(cli):

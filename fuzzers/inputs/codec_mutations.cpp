@@ -38,15 +38,14 @@ bool mutate_tree(Choices& choices, CodecInput& input, const FramePlace& frame,
 }
 
 // Gives the stream a history: earlier frames, all alike or of many sizes.
-void add_frames(Choices& choices, CodecInput& input, const CodecInput& other) {
-  const CodecInput& source = other.layer == input.layer && other.is_stream() ? other : input;
+void add_frames(Choices& choices, CodecInput& input, const CodecInput& source) {
   const std::vector<FramePlace> frames = source.frames();
   if (frames.empty()) return;
   const bool varies = input.layer->carrier() == nullptr && choices.one_in(2);
   const std::size_t longest = choices.one_in(2) ? choices.size(30) : random_amount(choices, 20'000);
   const std::size_t count =
-      choices.one_in(2) ? 1 + choices.below(4) : random_amount(choices, varies ? 300 : 1200);
-  const std::size_t room = choices.one_in(10) ? kLargestToGrow : kLargestToGrow / 16;
+      choices.one_in(3) ? 1 + choices.below(4) : random_amount(choices, varies ? 300 : 1200);
+  const std::size_t room = choices.one_in(10) ? kLargestToGrow : kLargestToGrow / 8;
   Bytes added;
   for (std::size_t i = 0; i < count && added.size() < room; ++i) {
     const std::string_view payload = source.payload_at(choices.pick(frames));
@@ -149,8 +148,8 @@ bool is_valid(const CodecInput& input) {
   return vector && input.layer->encode(*vector->value, input.limits);
 }
 
-void mutate_stream(Choices& choices, CodecInput& input, const CodecInput& other) {
-  if (choices.one_in(2)) add_frames(choices, input, other);
+void mutate_stream(Choices& choices, CodecInput& input, const CodecInput& source) {
+  if (!choices.one_in(3)) add_frames(choices, input, source);
   if (choices.one_in(6)) {
     const std::size_t lost = choices.size(input.bytes.size());
     input.replace(input.bytes.size() - lost, lost, "");
@@ -204,11 +203,12 @@ Bytes CodecFormat::mutate(Choices& choices, std::string_view bytes,
   if (choices.one_in(10)) move_to_another_codec(choices, input);
 
   const std::vector<FramePlace> frames = input.frames();
+  const CodecInput unchanged = input.is_stream() ? input : CodecInput();
   const bool keeps_payloads = input.is_stream() && choices.one_in(4);
   if (frames.empty() || (input.is_stream() && choices.one_in(25))) {
     mutate_bytes(choices, input.bytes, other.bytes, tokens_);
     for (Cut& cut : input.cuts) cut.offset = std::min(cut.offset, input.bytes.size());
-  } else if (input.is_stream() && choices.one_in(20)) {
+  } else if (input.is_stream() && choices.one_in(10)) {
     sweep_frames(choices, input, choices.pick(frames));
   } else if (!keeps_payloads) {
     const FramePlace frame = pick_frame(choices, frames);
@@ -220,8 +220,9 @@ Bytes CodecFormat::mutate(Choices& choices, std::string_view bytes,
     }
   }
   if (input.is_stream() &&
-      (keeps_payloads || choices.one_in(input.layer->carrier() == nullptr ? 1 : 6))) {
-    mutate_stream(choices, input, other);
+      (keeps_payloads || choices.one_in(input.layer->carrier() == nullptr ? 1 : 3))) {
+    const bool borrows = other.layer == input.layer && other.is_stream() && choices.one_in(4);
+    mutate_stream(choices, input, borrows ? other : unchanged);
   }
   if (choices.one_in(8) && input.bytes.size() < kLargestToGrow) move_limit(choices, input);
   return write(input);

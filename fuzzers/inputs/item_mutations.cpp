@@ -74,7 +74,7 @@ void widen_head(Site site) {
 void nest(Site site) {
   Choices& choices = site.choices;
   const std::size_t maps = choices.below(3);
-  for (std::size_t left = 1 + choices.below(choices.one_in(2) ? 4 : 66); left > 0; --left) {
+  for (std::size_t left = 1 + choices.below(choices.one_in(4) ? 4 : 66); left > 0; --left) {
     Item outer{choices.below(2) < maps ? Major::map : Major::array};
     if (outer.is_map()) outer.parts.push_back(text_item("a"));
     outer.parts.push_back(std::move(site.item));
@@ -156,6 +156,12 @@ void bury(Site site) {
   site.item = std::move(crowd);
 }
 
+void plant_fault(Site site) {
+  replace_with_fault(site);
+  // A check that a decoder skips at one depth or position shows only if the fault is right there.
+  if (!site.choices.one_in(4)) site.choices.among({nest, nest, bury})(site);
+}
+
 // Drops, moves or copies an element or an entry. A copied key may change a little.
 void rearrange(Site site) {
   Choices& choices = site.choices;
@@ -202,11 +208,13 @@ struct Mutation {
   bool (Item::*needs)() const = nullptr;
 };
 
-constexpr std::array<Mutation, 22> kItemMutations = {{
+constexpr std::array<Mutation, 24> kItemMutations = {{
     {replace_value},
     {replace_number},
     {replace_number},
-    {replace_with_fault},
+    {plant_fault},
+    {plant_fault},
+    {plant_fault},
     {replace_with_sweep},
     {borrow_part},
     {widen_head},
