@@ -30,7 +30,8 @@ struct RecordCommand {
     const TraceHeader header{&spoken, limits.read(role_on(spoken, Side::server))};
     const Url near = parse_guarded_url(listen, allow_remote);
     const Url far = parse_guarded_url(connect, allow_remote);
-    if (near.path == far.path && near.authority() == far.authority())
+    if (near.scheme == Url::Scheme::unix_socket ? near.text() == far.text()
+                                                : near.authority() == far.authority())
       throw Error("--listen and --connect name the same address");
     EventLoop loop;
     TraceVerdict verdict(out, verbose);

@@ -1,5 +1,10 @@
+#include <gtest/gtest.h>
+
 #include <algorithm>
 
+#include "fuzzers/scenarios/scenario.h"
+#include "harness/script/player.h"
+#include "reports/details.h"
 #include "tests/proofs/proof.h"
 #include "tests/proofs/tamper.h"
 
@@ -194,13 +199,49 @@ Hooks reusing_ids() {
           })};
 }
 
+// Each call starts a little late, as if on a thread of its own, and so may overtake another.
+Hooks threaded() {
+  return {.command = [](Tap& tap, Value command) {
+    const std::string name = command["name"].text();
+    if (is(command, "abort") && tap.memory.has(name)) tap.memory.set(name, true);
+    if (!is(command, "call") && !is(command, "subscribe")) return tap.command(std::move(command));
+    tap.memory.set(name, command["aborted"]);
+    tap.after(1ms * (std::hash<std::string>{}(name) % 5), [=, &tap] {
+      Value started = command;
+      started.set("aborted", tap.memory[name]);
+      tap.memory.erase(name);
+      tap.command(std::move(started));
+    });
+  }};
+}
+
+std::vector<Proof> correct_variants() {
+  return {variant("early-data", "refused", refusing_early_data()),
+          variant("", "slow_wire", lagging(5ms, 1ms)),
+          variant("", "slow_reports", lagging(1ms, 5ms)), variant("", "reusing_ids", reusing_ids()),
+          variant("", "threaded", threaded())};
+}
+
+TEST(PiClientScenario, BlamesNoCorrectVariant) {
+  const auto scenarios = scenarios::all_scenarios();
+  const auto scenario =
+      std::ranges::find(scenarios, &find_role("pi-client"), &scenarios::Scenario::role);
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    auto choices = generators::Choices::from_seed(seed);
+    Bytes input(40 * scenarios::kRecordBytes, '\0');
+    for (char& byte : input) byte = static_cast<char>(choices.bits(8));
+    const std::string text = scenario->script(input, [](std::string_view) { return true; }, "a");
+    const Script script = parse_scripts(text, "random.script").at(0);
+    for (const Proof& proof : correct_variants()) {
+      if (const auto defect = judge_script_in_memory(script, proof.endpoint))
+        FAIL() << proof.name << '\n' << text << format_details(details_of(*defect, "", ""));
+    }
+  }
+}
+
 const bool kAdded = add_proofs(handshake_faults()) && add_proofs(call_faults()) &&
-                    add_proofs(push_faults()) &&
-                    add_proofs({variant("early-data", "read", {}),
-                                variant("early-data", "refused", refusing_early_data()),
-                                variant("", "slow_wire", lagging(5ms, 1ms)),
-                                variant("", "slow_reports", lagging(1ms, 5ms)),
-                                variant("", "reusing_ids", reusing_ids())});
+                    add_proofs(push_faults()) && add_proofs(correct_variants()) &&
+                    add_proofs({variant("early-data", "read", {})});
 
 }  // namespace
 }  // namespace wireproof::proofs::pi_client
