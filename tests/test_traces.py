@@ -53,7 +53,7 @@ def test_a_real_conversation_passes_and_is_private(cli, recorded):
 
 @pytest.mark.parametrize("role", ["pi-server", "pi-client"])
 def test_it_replays_for_either_side(cli, recorded, reference, tmp_path, role):
-    script = tmp_path / "bug.script"
+    script = tmp_path / "new-folder/bug.script"
     cli("check", recorded, "--replay", role, "--out", script)
     assert stat.S_IMODE(script.stat().st_mode) == 0o600
     for candidate in (reference, ["--", ADAPTER]):
@@ -200,3 +200,10 @@ def test_a_mux_host_passes_through_the_proxy_and_replays(cli, program, reference
         said = cli("check", trace, "--replay", role, "--out", script, status=1).stdout
         assert said.split("Rules broken:")[1] == live.split("Rules broken:")[1]
     cli("run", "replay/*", "--vectors", tmp_path, *reference)
+
+
+def test_a_client_may_reconnect_hundreds_of_times_in_one_case(cli, reference, tmp_path):
+    turns = "".join(f"k{i} use handshake\nk{i} use hangsUp\n" for i in range(600))
+    script = tmp_path / "again.script"
+    script.write_text(f"role pi-client\ncase again\nrules pi.client.hello\ndeliver whole\n{turns}")
+    cli("run", "again", "--vectors", script, *reference)

@@ -8,7 +8,8 @@ namespace wireproof {
 namespace {
 
 constexpr std::size_t kMostUnreadBytes = 128U << 20U;
-constexpr std::size_t kMostConnections = 512;
+constexpr std::size_t kMostOpenConnections = 512;
+constexpr std::size_t kMostConnections = 16'384;
 
 std::size_t queued_size(const Event& event) {
   const ValueExtent extent = measure(event.value);
@@ -25,7 +26,8 @@ SocketStage::SocketStage(EventLoop& loop, const Role& role, Value start_fields,
 void SocketStage::listen() {
   listener_ = listen_for_links(loop_, *role_.protocol, Url::parse(start_fields_["url"].text()),
                                [this](const std::shared_ptr<Link>& link) {
-                                 if (links_.size() < kMostConnections) {
+                                 if (links_.size() < kMostConnections &&
+                                     links_.size() - closed_links_ < kMostOpenConnections) {
                                    adopt(links_.size(), link);
                                  } else {
                                    link->abort();
@@ -63,6 +65,7 @@ std::optional<StageEvent> SocketStage::next(bool wait) {
 }
 
 void SocketStage::receive(ConnectionId connection, Event event) {
+  if (event.kind == EventKind::close) ++closed_links_;
   received_bytes_ += queued_size(event);
   if (received_bytes_ > kMostUnreadBytes) {
     throw CandidateFailure(Outcome::fail,

@@ -47,6 +47,7 @@ class SocketStage : public Stage {
   Delivery delivery_ = Delivery::whole;
   std::unique_ptr<Listener> listener_;
   std::map<ConnectionId, std::shared_ptr<Link>> links_;
+  std::size_t closed_links_ = 0;
   std::deque<StageEvent> received_;
   std::size_t received_bytes_ = 0;
 };

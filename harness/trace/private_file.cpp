@@ -5,15 +5,23 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <filesystem>
 
 #include "harness/core/error.h"
 
 namespace wireproof {
+namespace {
+
+int create_with_folder(const std::filesystem::path& path) {
+  std::error_code shown_by_open;
+  std::filesystem::create_directories(path.parent_path(), shown_by_open);
+  return ::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+}
+
+}  // namespace
 
 PrivateFile::PrivateFile(std::string path)
-    : path_(std::move(path)),
-      descriptor_(
-          ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR)) {
+    : path_(std::move(path)), descriptor_(create_with_folder(path_)) {
   if (descriptor_ < 0) fail();
 }
 

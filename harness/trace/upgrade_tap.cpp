@@ -47,7 +47,7 @@ class UpgradeTap final : public Tap {
       : path_(std::move(path)), secrets_(secrets), sinks_(std::move(sinks)) {}
 
   Bytes pass(Side from, Bytes chunk) override {
-    if (phase_ == Phase::http && from == Side::client) return read_request(std::move(chunk));
+    if (phase_ == Phase::http && from == Side::client) return read_request(chunk);
     if (phase_ == Phase::upgrading && from == Side::server) {
       read_answer(chunk);
     } else if (phase_ == Phase::upgrading) {
@@ -73,7 +73,7 @@ class UpgradeTap final : public Tap {
   };
 
   // A request starts with a chunk, since a client waits for each answer.
-  Bytes read_request(Bytes chunk) {
+  Bytes read_request(std::string_view chunk) {
     head_ += chunk;
     constexpr std::string_view kGet = "GET ";
     const std::size_t size = http_head_size(head_);

@@ -166,7 +166,7 @@ Hooks refusing_early_data() {
 
 Hooks lagging(std::chrono::milliseconds wire, std::chrono::milliseconds reports) {
   return {.outbound =
-              [=](Tap& tap, ConnectionId connection, Event event) {
+              [=](Tap& tap, ConnectionId connection, const Event& event) {
                 tap.after(wire, [=, &tap] { tap.to_peer(connection, event); });
               },
           .report =
