@@ -31,7 +31,7 @@ Addresses resolve(EventLoop& loop, const Url& url) {
 
 void hand_over(Stream::socket& socket, SocketLink& link, EventKind first) {
   boost::system::error_code not_tcp;
-  static_cast<void>(socket.set_option(asio::ip::tcp::no_delay(true), not_tcp));
+  not_tcp = socket.set_option(asio::ip::tcp::no_delay(true), not_tcp);
   link.attach(socket.release(), first);
 }
 
@@ -91,7 +91,10 @@ class Listener::Acceptor : public std::enable_shared_from_this<Acceptor> {
     accept();
   }
 
-  void close() { socket_.close(); }
+  void close() {
+    boost::system::error_code ignored;
+    ignored = socket_.close(ignored);
+  }
 
  private:
   void accept() {

@@ -132,7 +132,7 @@ void SocketLink::abort() {
   backlog_ = 0;
   linger_.cancel();
   error_code ignored;
-  static_cast<void>(stream_.close(ignored));
+  ignored = stream_.close(ignored);
 }
 
 void SocketLink::enqueue(Bytes bytes) {
