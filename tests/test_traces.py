@@ -146,6 +146,7 @@ def test_a_trace_that_is_cut_anywhere_still_opens(cli, recorded):
     ("text", "message"),
     [
         (b"", "holds no events"),
+        (b"role pi-server\r> close\r", "-:1: lines end in a lone CR"),
         (b"> {}\n", '-:1: a "role" line'),
         (b"role pi-server\n> $hello\n", "-:2: a trace has no variables"),
         (b"role pi-server\nuse handshake\n", '-:2: "use" has no place'),

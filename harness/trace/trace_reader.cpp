@@ -42,8 +42,9 @@ class TraceReader {
 
   // Whether a last line with no newline is the start of a longer one.
   bool is_cut(std::string_view raw) const {
+    std::string_view text;
     try {
-      const std::string_view text = clean_line(raw);
+      text = clean_line(raw);
       if (text.empty() || text.starts_with('#')) return false;
       std::optional<EventLine> event = parse_event_line(text);
       if (!event || header_.protocol == nullptr) return true;
@@ -53,7 +54,8 @@ class TraceReader {
       return (read.kind == EventKind::close && read.code < kLowestCloseCode) ||
              (read.kind == EventKind::refuse && read.code < kLowestStatus);
     } catch (const Error&) {
-      return true;
+      // A wrong encoding or line ending is no cut.
+      return !text.empty();
     }
   }
 
