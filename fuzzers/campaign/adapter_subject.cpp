@@ -7,30 +7,40 @@
 #include "harness/core/text.h"
 
 namespace wireproof::fuzz {
+namespace {
 
-std::string slug_of(std::string_view message) {
-  constexpr std::size_t kLongestSlug = 60;
-  std::string slug;
+// With a space in place of all that is in quotes or brackets.
+std::string without_quotations(std::string_view message) {
+  std::string kept;
   bool is_quoted = false;
   int nesting = 0;
-  message = message.substr(0, std::min<std::size_t>(message.find('\n'), 2000));
-  for (std::size_t i = 0; i < message.size() && slug.size() < kLongestSlug; ++i) {
-    const auto character = static_cast<unsigned char>(message[i]);
+  for (std::size_t i = 0; i < message.size(); ++i) {
+    const char character = message[i];
     if (character == '\\') ++i;
     if (character == '"') is_quoted = !is_quoted;
     if (!is_quoted && (character == '{' || character == '[')) ++nesting;
     if (!is_quoted && (character == '}' || character == ']')) --nesting;
-    if (std::isalpha(character) != 0 && !is_quoted && nesting <= 0) {
+    kept += is_quoted || nesting > 0 ? ' ' : character;
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::string slug_of(std::string_view message) {
+  constexpr std::size_t kLongestSlug = 60;
+  std::string slug;
+  bool is_in_number = false;  // of any base
+  for (const char each :
+       without_quotations(message.substr(0, std::min<std::size_t>(message.find('\n'), 2000)))) {
+    if (slug.size() == kLongestSlug) break;
+    const auto character = static_cast<unsigned char>(each);
+    is_in_number = std::isdigit(character) != 0 || (is_in_number && std::isalpha(character) != 0);
+    if (std::isalpha(character) != 0 && !is_in_number) {
       slug += static_cast<char>(std::tolower(character));
-      continue;
+    } else if (!slug.empty() && !slug.ends_with('-')) {
+      slug += '-';
     }
-    // A number, in any base.
-    if (std::isdigit(character) != 0) {
-      while (i + 1 < message.size() &&
-             std::isalnum(static_cast<unsigned char>(message[i + 1])) != 0)
-        ++i;
-    }
-    if (!slug.empty() && !slug.ends_with('-')) slug += '-';
   }
   if (slug.ends_with('-')) slug.pop_back();
   return slug.empty() ? "unnamed" : slug;

@@ -51,7 +51,7 @@ void choose_target(const char* program) {
 
 // Code that runs only once would make the first input's coverage differ from its own repeat.
 void load_what_is_lazy() {
-  all_rules();
+  find_rule("");
   for (const Protocol& protocol : protocols()) {
     for (const Role& role : protocol.roles) prelude_of(role);
   }

@@ -93,8 +93,9 @@ Item any_number(Choices& choices, std::size_t style) {
       return signed_item(
           std::ldexp(static_cast<double>(whole), -static_cast<int>(choices.size(1100))));
     case 4:
-      return signed_item(static_cast<std::int64_t>(
-          (std::pow(10, choices.below(15)) * choices.between(1, 9)) + choices.between(0, 2) - 1));
+      return signed_item((static_cast<std::int64_t>(std::pow(10, choices.below(15))) *
+                          choices.among({1, 2, 5, 9})) +
+                         choices.among({0, 1, -1}));
     case 5:
       return signed_item(static_cast<std::int64_t>(random_amount(choices, 1U << 24U)));
     default:
