@@ -33,7 +33,7 @@ using Selection = std::vector<const Case*>;
 class Suite {
  public:
   Suite() = default;
-  Suite(Suite&&) = default;
+  Suite(Suite&&) noexcept = default;
 
   static Suite built_in();
 
