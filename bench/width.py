@@ -1,6 +1,5 @@
 """Prints the cost of each command on a usual input, and on one ten times as large."""
 
-import json
 import socket
 import sys
 import tempfile
@@ -105,15 +104,13 @@ def traffic_rows(folder: Path, count: int) -> Iterator[Row]:
 
 
 def minimize(folder: Path, count: int) -> Cost:
-    wire = b"\x9a" + (count + 1).to_bytes(4) + b"\x61a" * count + b"\xf7"
-    vector = {"id": "long", "layer": "pi-cbor", "op": "decode", "rules": ["pi.cbor.simple"]}
-    finding = folder / "finding.jsonl"
-    finding.write_text(
-        json.dumps({**vector, "reason": "Undefined.", "verdict": "reject", "hex": wire.hex()})
+    default_limits, undefined = b"\0", b"\xf7"
+    crash = folder / "crash"
+    crash.write_bytes(
+        default_limits + b"\x9a" + (count + 1).to_bytes(4) + b"\x61a" * count + undefined
     )
-    return measure(
-        PROGRAM, "repro", finding, "--minimize", "--", sys.executable, "-c", LAX_ADAPTER, status=1
-    )
+    adapter = ["--", sys.executable, "-c", LAX_ADAPTER]
+    return measure(PROGRAM, "repro", crash, "--target", "pi-cbor", "--minimize", *adapter, status=1)
 
 
 def rows_at(scale: int) -> list[Row]:
