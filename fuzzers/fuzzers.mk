@@ -10,7 +10,7 @@ fuzzers: build sanitize
 # Adds the inputs of the campaigns in wireproof-fuzz/ that reach new code.
 corpus: fuzzers
 	for target in $(FUZZ_TARGETS); do \
-	  WIREPROOF_TARGET=$$target build/sanitize/wireproof-libfuzzer -merge=1 -use_counters=0 -max_len=4096 \
+	  WIREPROOF_TARGET=$$target build/sanitize/wireproof-libfuzzer -set_cover_merge=1 -use_counters=0 -max_len=3000 \
 	    corpus/$$target $$(ls -d wireproof-fuzz/$$target/corpus wireproof-fuzz/$$target/afl/default/queue) || exit; \
 	done
 
