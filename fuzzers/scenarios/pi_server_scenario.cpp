@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "fuzzers/scenarios/pi_server_actions.h"
 
 namespace wireproof::scenarios::pi_server {
@@ -50,6 +52,23 @@ void take_one_of_each(Cast& cast) {
   cast.client_offset = 0;
 }
 
+// A detach must wait for the last of its calls, however many have gone before.
+void drain_all_but_one(Cast& cast) {
+  cast.settle();
+  for (Client& client : cast.clients) {
+    const auto on_route = [](const BlockedCall& call) { return call.target != "$server"; };
+    const auto last = std::find_if(client.blocked.rbegin(), client.blocked.rend(), on_route);
+    if (last == client.blocked.rend()) continue;
+    const BlockedCall kept = *last;
+    cast.ask(client, "$detach");
+    for (const BlockedCall& call : std::exchange(client.blocked, {kept})) {
+      if (call.gate != kept.gate) cast.ask(client, fmt::format("$open({})", call.gate));
+    }
+    cast.settle();
+    cast.ask(client, "$where");
+  }
+}
+
 // Lets everything finish and then uses all that is left, so that damage done earlier shows.
 void wind_up(Cast& cast) {
   cast.client(0);
@@ -95,6 +114,7 @@ std::string write_scenario(Plan& plan) {
   Cast cast(plan);
   for (Choices& choices : plan.actions) play_action(cast, choices);
   take_one_of_each(cast);
+  if (plan.setup.one_in(2)) drain_all_but_one(cast);
   wind_up(cast);
   end_routes(cast, plan.setup.one_in(2));
   return cast.take_script();
