@@ -69,7 +69,7 @@ std::string malformed_call(Choices& choices) {
 }
 
 void block_on(Cast& cast, Client& client, Choices& choices) {
-  const std::string target = Cast::any_target(client, choices);
+  const std::string target = cast.any_target(client, choices);
   const bool abortable = !choices.one_in(5);
   const bool confirmed = !choices.one_in(4);
   const BlockedCall call{cast.request_id(client, choices), target, cast.fresh("g"), abortable};
@@ -91,7 +91,7 @@ std::string topic_name(std::size_t index) { return fmt::format("\"t{}\"", index)
 
 void call_at_once(Cast& cast, Choices& choices) {
   Client& client = cast.any_client(choices);
-  const std::string target = Cast::any_target(client, choices);
+  const std::string target = cast.any_target(client, choices);
   const std::string id = cast.request_id(client, choices);
   cast.request(client, id, target, quick_call(cast, choices));
   if (target == "$server" || client.blocked.empty()) client.used_ids.push_back(id);
@@ -99,7 +99,7 @@ void call_at_once(Cast& cast, Choices& choices) {
 
 void call_in_vain(Cast& cast, Choices& choices) {
   Client& client = cast.any_client(choices);
-  const std::string target = Cast::any_target(client, choices);
+  const std::string target = cast.any_target(client, choices);
   const std::string id = cast.request_id(client, choices);
   if (choices.one_in(2)) {
     cast.request(client, id, target, malformed_call(choices));
@@ -155,14 +155,15 @@ void cancel_amiss(Cast& cast, Choices& choices) {
 void duplicate(Cast& cast, Choices& choices) {
   Client& client = client_with_blocked_call(cast, choices);
   const std::string id = choices.pick(client.blocked).id;
+  const std::string target = cast.any_target(client, choices);
   cast.settle();
-  cast.request(client, id, Cast::any_target(client, choices), "$where");
+  cast.request(client, id, target, "$where");
   cast.settle();
 }
 
 void subscribe(Cast& cast, Choices& choices) {
   Client& client = cast.any_client(choices);
-  Subscription subscription{.target = Cast::any_target(client, choices)};
+  Subscription subscription{.target = cast.any_target(client, choices)};
   std::string topic = topic_name(choices.below(Cast::kTopics));
   const std::uint64_t kind = choices.below(8);
   const std::uint64_t naming = choices.below(5);

@@ -67,6 +67,14 @@ void Cast::ask(const Client& client, std::string_view call) {
   request(client, fresh("q"), "$server", call);
 }
 
+void Cast::attach(Client& client, Session& session) {
+  session.may_be_switched_to |= !client.blocked.empty() || !shut_gates.empty();
+  ask(client, fmt::format("$attach({})", session.name));
+  client.session = session.name;
+  client.is_attached = true;
+  ++client.routes_awaited;
+}
+
 void Cast::settle() {
   if (std::exchange(settled_, true)) return;
   line("settle");
@@ -106,8 +114,12 @@ std::string Cast::request_id(Client& client, Choices& choices) {
   return fresh("", choices);
 }
 
-std::string Cast::any_target(const Client& client, Choices& choices) {
+std::string Cast::any_target(Client& client, Choices& choices) {
   const bool on_route = choices.below(3) > 0;
+  if (on_route && !client.is_attached) {
+    attach(client, any_session(choices));
+    learn_routes(client);
+  }
   return on_route && !client.routes.empty() ? client.routes.back() : "$server";
 }
 

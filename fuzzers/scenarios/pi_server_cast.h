@@ -30,6 +30,7 @@ struct Client {
   std::string name{};  // empty until it connects
   std::vector<std::string> routes{};
   std::string session{};  // that it last asked for
+  bool is_attached = false;
   std::size_t routes_awaited = 0;
   std::vector<BlockedCall> blocked{};
   std::vector<Subscription> subscriptions{};
@@ -67,6 +68,7 @@ class Cast {
                std::string_view call);
   // A request on the server target under a new id.
   void ask(const Client& client, std::string_view call);
+  void attach(Client& client, Session& session);
   void settle();
   // Stores the routes that have been announced, and waits for none.
   void learn_routes(Client& client);
@@ -75,7 +77,8 @@ class Cast {
   // Now and then long, or made of unusual characters.
   std::string fresh(std::string_view prefix, Choices& choices);
   std::string request_id(Client& client, Choices& choices);
-  static std::string any_target(const Client& client, Choices& choices);
+  // Attaches the client first if it is to use a route and seems to have none.
+  std::string any_target(Client& client, Choices& choices);
 
   std::array<Client, 12> clients;
   std::size_t client_offset = 0;  // turns the same choices to other clients

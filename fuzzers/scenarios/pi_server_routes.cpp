@@ -53,14 +53,15 @@ void attach(Cast& cast, Choices& choices) {
     session = {cast.fresh("slow"), true};
     cast.shut_gates.push_back(prefixed("ready:", session.name));
   }
-  session.may_be_switched_to |= !client.blocked.empty() || !cast.shut_gates.empty();
-  cast.ask(client, fmt::format("$attach({})", session.name));
-  client.session = session.name;
-  ++client.routes_awaited;
+  cast.attach(client, session);
   if (learns) cast.learn_routes(client);
 }
 
-void detach(Cast& cast, Choices& choices) { cast.ask(cast.any_client(choices), "$detach"); }
+void detach(Cast& cast, Choices& choices) {
+  Client& client = cast.any_client(choices);
+  cast.ask(client, "$detach");
+  client.is_attached = false;
+}
 
 void call_stale(Cast& cast, Choices& choices) {
   Client& client = cast.any_client(choices);
@@ -73,6 +74,7 @@ void end_session(Cast& cast, Choices& choices) {
   const Session session = std::exchange(cast.any_session(choices), {});
   if (!cast.races && session.may_be_switched_to) return;
   if (!cast.races) cast.settle();
+  for (Client& each : cast.clients) each.is_attached &= each.session != session.name;
   cast.ask(client, choices.one_in(2) ? fmt::format("$remove({})", session.name)
                                      : fmt::format("$open({})", prefixed("end:", session.name)));
   if (cast.races && choices.one_in(2)) {
