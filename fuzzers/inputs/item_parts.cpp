@@ -89,9 +89,9 @@ Item any_number(Choices& choices, std::size_t style) {
       return signed_item(static_cast<std::int64_t>(choices.one_in(2)
                                                        ? whole & -(1LL << choices.below(bits))
                                                        : whole | (1LL << choices.below(bits)) - 1));
-    case 3:  // what a narrower float holds, or nearly
+    case 3:  // every exponent, and mantissas of every length
       return signed_item(
-          std::ldexp(static_cast<double>(whole), -static_cast<int>(choices.size(1100))));
+          std::ldexp(static_cast<double>(whole), -static_cast<int>(choices.below(1100))));
     case 4:
       return signed_item((static_cast<std::int64_t>(std::pow(10, choices.below(15))) *
                           choices.among({1, 2, 5, 9})) +
