@@ -23,6 +23,7 @@ Verdict require_result(const Response& response, const std::optional<Value>& res
 // The rule under which the fixture opens the gate only at the right time.
 std::string_view rule_guarding(std::string_view gate) {
   if (gate.starts_with("aborted:")) return "pi.server.cancel-mismatch";
+  if (gate.starts_with("started:")) return "pi.server.stale-attachment";
   return gate.starts_with("released:") ? "pi.server.attach" : "pi.server.one-response";
 }
 
