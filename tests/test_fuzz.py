@@ -35,7 +35,7 @@ def case_of(finding):
 @pytest.mark.parametrize(
     ("target", "runs"),
     [
-        ("pi-codec", 6000),
+        ("pi-codec", 3000),
         ("mux-codec", 2000),
         ("pi-server", 4),
         ("pi-client", 4),

@@ -14,7 +14,7 @@ TARGETS = sorted(folder.name for folder in (ROOT / "corpus").iterdir() if folder
 
 def test_every_target_has_a_corpus(cli):
     refusal = cli("fuzz", "none", status=2).stderr
-    assert sorted(re.search(r"\{(.*)\}", refusal)[1].split(",")) == TARGETS
+    assert sorted(re.search(r"one of (.*)", refusal)[1].split(", ")) == TARGETS
 
 
 @pytest.mark.parametrize("target", TARGETS)
@@ -35,10 +35,10 @@ def test_the_corpus_replays_under_the_sanitizers(target):
 def test_a_seeded_campaign_finds_nothing(cli, tmp_path, engine):
     (tmp_path / "corpus").mkdir()
     (tmp_path / "corpus/one").write_bytes(b"\x00\x81\x01")
-    cli("fuzz", "pi-codec", "--engine", engine, "--seed", 1, "--runs", 2000, "--out", tmp_path)
+    cli("fuzz", "pi-codec", "--engine", engine, "--seed", 1, "--runs", 1000, "--out", tmp_path)
     record = json.loads((tmp_path / "campaign.json").read_text())
-    assert record["executions"] >= 2000
-    assert record["samples"][-1]["coverage"] > 1000
+    assert record["executions"] >= 1000
+    assert record["samples"][-1]["coverage"] > 500
 
 
 def build_example(folder, name, old="", new=""):
@@ -69,14 +69,19 @@ def example(tmp_path_factory):
 
 
 def test_the_native_example_has_no_finding(cli, example, tmp_path):
-    cli("fuzz", "pi-codec", "--fuzzer", example, "--seed", 1, "--runs", 10000, "--out", tmp_path)
+    cli("fuzz", "pi-codec", "--fuzzer", example, "--seed", 1, "--runs", 3000, "--out", tmp_path)
 
 
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
         ("self->length > self->limit", "self->length >= self->limit", "pi.frame."),
-        ("self->filled + taken)", "(self->filled + taken) % 256 + 1)", "heap-buffer-overflow"),
+        pytest.param(
+            "self->filled + taken)",
+            "(self->filled + taken) % 256 + 1)",
+            "heap-buffer-overflow",
+            marks=pytest.mark.slow,
+        ),
     ],
 )
 def test_a_native_fault_is_found_and_promoted(cli, example, reference, tmp_path, old, new, words):

@@ -96,8 +96,11 @@ Finding confirm(Subject& subject, Finding finding) {
   for (finding.failures = finding.tries = 0; !is_settled(); ++finding.tries) {
     std::optional<Failure> failure = subject.failure_on(finding.input);
     if (!failure) continue;
+    const bool only_warns = failure->defect.outcome == Outcome::warn;
+    if (only_warns && !hangs && finding.failure.defect.outcome != Outcome::warn) continue;
     ++finding.failures;
-    if (failure->cause == finding.failure.cause) finding.failure = std::move(*failure);
+    // A hang was only suspected: what counts is what happens with the whole timeout.
+    if (hangs || failure->cause == finding.failure.cause) finding.failure = std::move(*failure);
   }
   return finding;
 }

@@ -117,7 +117,11 @@ bool Triage::is_a_real_hang(const Bytes& input) {
   if (!has_hung_) subject_.set_timeout(options_.timeout);
   // A race may need a few tries.
   for (int tries = 0; tries < 3; ++tries) {
-    if (subject_.failure_on(input)) return has_hung_ = true;
+    std::optional<Failure> failure = subject_.failure_on(input);
+    if (!failure) continue;
+    if (failure->defect.outcome == Outcome::timeout) return has_hung_ = true;
+    add(input, std::move(*failure));
+    break;
   }
   search_timeout_ = std::min(2 * search_timeout_, options_.timeout);
   return false;
