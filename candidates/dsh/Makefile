@@ -8,5 +8,6 @@ node_modules/installed: package-lock.json
 	touch $@
 
 .PHONY: lint
-lint: node_modules/installed
+lint: node_modules/installed .venv/installed
 	node_modules/.bin/tsc
+	../../.venv/bin/mypy --strict --python-executable .venv/bin/python launcher.py

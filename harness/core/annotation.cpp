@@ -38,17 +38,18 @@ std::vector<AnnotatedRow> annotate_bytes(const Layer& layer, std::string_view wi
                     spaced_hex(wire.substr(annotation.offset, annotation.length)),
                     indent + annotation.note});
   };
-  layer.annotate(layer.is_stream() ? wire : wire.substr(0, end), limits, [&](Annotation annotation) {
-    if (annotation.offset >= end) return;
-    annotation.length = std::min(annotation.length, end - annotation.offset);
-    described = annotation.offset + annotation.length;
-    if (rows.size() < most_rows / 2) return add_row(annotation);
-    last.push_back(std::move(annotation));
-    if (last.size() > most_rows / 2) {
-      last.pop_front();
-      ++left_out;
-    }
-  });
+  layer.annotate(layer.is_stream() ? wire : wire.substr(0, end), limits,
+                 [&](Annotation annotation) {
+                   if (annotation.offset >= end) return;
+                   annotation.length = std::min(annotation.length, end - annotation.offset);
+                   described = annotation.offset + annotation.length;
+                   if (rows.size() < most_rows / 2) return add_row(annotation);
+                   last.push_back(std::move(annotation));
+                   if (last.size() > most_rows / 2) {
+                     last.pop_front();
+                     ++left_out;
+                   }
+                 });
   if (left_out > 0)
     rows.push_back({.note = fmt::format("({} left out)", counted(left_out, "row"))});
   for (const Annotation& annotation : last) add_row(annotation);

@@ -10,8 +10,8 @@
 #include "harness/runner/single_cases.h"
 #include "reports/details.h"
 
-// The suite as GoogleTest tests: see docs/test-frameworks.md. Only a program that links GoogleTest includes
-// this header.
+// The suite as GoogleTest tests: see docs/test-frameworks.md. Only a program that links GoogleTest
+// includes this header.
 namespace wireproof {
 
 struct GoogleTestOptions {

@@ -14,8 +14,8 @@ TEST(Scenarios, TheReferencePassesRandomOnes) {
       auto choices = generators::Choices::from_seed(seed);
       Bytes input(seed * kRecordBytes, '\0');
       for (char& byte : input) byte = static_cast<char>(choices.bits(8));
-      const std::string text = scenario.script(
-          input, [&](std::string_view) { return seed % 4 != 0; }, "random");
+      const std::string text =
+          scenario.script(input, [&](std::string_view) { return seed % 4 != 0; }, "random");
       const auto defect = judge_script_in_memory(parse_scripts(text, "random.script").at(0));
       if (defect) FAIL() << text << format_details(details_of(*defect, defect->message, ""));
     }
