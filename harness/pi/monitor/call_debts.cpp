@@ -106,8 +106,11 @@ Verdict CallWatch::owed(const GateSet& starting) const {
   if (!context_.fixture) return std::nullopt;
   if (may_end && !stuck && !routes_.is_changing() &&
       context_.model.open_since("end:" + session) != 0) {
+    // Told apart, so that a known fault of the one kind does not hide the other from a fuzzer.
+    const bool switch_failed = routes_.promise({}) == "pi.server.route-announced";
     return Complaint{"pi.server.route-announced",
-                     "session " + quote(session) + " has ended, but no attachment message came"};
+                     (switch_failed ? "after a failed switch, session " : "session ") +
+                         quote(session) + " has ended, but no attachment message came"};
   }
   return subscriptions_.owed();
 }
