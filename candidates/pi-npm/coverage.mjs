@@ -1,13 +1,16 @@
 // V8's block coverage of the library, which guides `wireproof fuzz`.
 import { createHash } from "node:crypto";
-import { Session } from "node:inspector/promises";
+import { Session } from "node:inspector";
+import { promisify } from "node:util";
 
 const LIBRARY = "/node_modules/@earendil-works/";
 
 const session = new Session();
 session.connect();
-await session.post("Profiler.enable");
-await session.post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
+// Debian 12's Node 18 has no node:inspector/promises.
+const post = /** @type {(method: string, parameters?: object) => Promise<any>} */ (promisify(session.post).bind(session));
+await post("Profiler.enable");
+await post("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
 
 /**
  * V8 reports a block only where its count differs from that of the code around it. So each function keeps every
@@ -39,7 +42,8 @@ function blocksRun(key, ranges) {
 /** @type {Record<string, import("./main.mjs").Operation>} */
 export const operations = {
   async coverage() {
-    const { result } = await session.post("Profiler.takePreciseCoverage");
+    /** @type {import("node:inspector").Profiler.TakePreciseCoverageReturnType} */
+    const { result } = await post("Profiler.takePreciseCoverage");
     const scripts = result.filter(({ url }) => url.includes(LIBRARY));
     const blocks = scripts.flatMap(({ url, functions }) =>
       functions.flatMap(({ ranges }) => blocksRun(`${url}:${ranges[0].startOffset}`, ranges)),
