@@ -101,7 +101,7 @@ def test_a_candidate_cannot_aim_wireproof_at_another_machine(judge, faulty):
         (["true"], "exited with status 0"),
         (["cat"], 'lacks "name"'),
         (["yes"], 'it wrote "y"'),
-        (["cat", "/dev/zero"], "a line of over 1 MiB"),
+        (["cat", "/dev/zero"], r'a line of over 1 MiB, which starts "\u0000\u0000'),
         (["sleep", "40"], "did not answer within 1 s"),
         (["sh", "-c", "yes >&2"], "did not answer within 1 s"),
     ],

@@ -22,7 +22,8 @@ using Result = std::expected<T, Fault>;
 // does not start. It ends the program with status 2, and its text is for the user.
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  // The text is made printable, since a NUL in what it quotes would cut it short.
+  explicit Error(std::string_view text);
 };
 
 }  // namespace wireproof

@@ -2,7 +2,12 @@
 
 #include <algorithm>
 
+#include "harness/core/text.h"
+
 namespace wireproof {
+
+CandidateFailure::CandidateFailure(Outcome outcome, std::string_view what)
+    : runtime_error(printable(what)), outcome_(outcome) {}
 
 std::size_t Report::count(Outcome outcome) const {
   return static_cast<std::size_t>(std::ranges::count(cases, outcome, &CaseResult::outcome));

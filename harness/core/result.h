@@ -40,8 +40,7 @@ constexpr bool is_stress_case(std::string_view id) { return id.contains("/stress
 // The candidate crashed, hung or broke the adapter protocol, and must be started again.
 class CandidateFailure : public std::runtime_error {
  public:
-  CandidateFailure(Outcome outcome, const std::string& what)
-      : runtime_error(what), outcome_(outcome) {}
+  CandidateFailure(Outcome outcome, std::string_view what);
   Outcome outcome() const { return outcome_; }
 
  private:
