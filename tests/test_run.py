@@ -88,6 +88,8 @@ def test_files_as_people_save_them(judge, reference, mine, tmp_path):
     for path in mine.iterdir():
         lines = path.read_text().replace("c10a", "C1 0A").replace("01 ff", "01 FF").splitlines()
         path.write_bytes(("\ufeff" + "".join(f" \t{line}  \r\n\r\n" for line in lines)).encode())
+    for name in ("a.jsonl", "b.script"):
+        (mine / name).rename(mine / name.upper())
     assert {name: case["outcome"] for name, case in judge(*arguments).items()} == clean
 
 

@@ -71,6 +71,28 @@ void sweep_frames(Choices& choices, CodecInput& input, const FramePlace& frame) 
   input = std::move(swept);
 }
 
+// Around the ends of frames and headers: all of them, or a few.
+std::vector<std::size_t> offsets_near_edges(Choices& choices, const std::vector<FramePlace>& frames,
+                                            bool only_a_few) {
+  std::vector<std::size_t> offsets;
+  const std::size_t shift = choices.below(10);
+  for (const FramePlace& frame : frames) {
+    if (only_a_few && choices.below(frames.size()) > 1) continue;
+    const std::size_t near = only_a_few ? choices.below(10) : shift;
+    offsets.push_back(near < 7 ? frame.start + near : frame.start + frame.size() + 6 - near);
+  }
+  return offsets;
+}
+
+void mutate_payload(Choices& choices, CodecInput& input, const FramePlace& frame,
+                    const CodecInput& other, const auto& tokens) {
+  const bool as_bytes = input.operation == Operation::decode && choices.one_in(8);
+  if (!as_bytes && mutate_tree(choices, input, frame, other)) return;
+  Bytes payload(input.payload_at(frame));
+  mutate_bytes(choices, payload, other.bytes, tokens);
+  input.put_payload(frame, payload);
+}
+
 std::vector<std::size_t> random_cut_offsets(Choices& choices, const CodecInput& input) {
   const std::size_t size = input.bytes.size();
   std::vector<std::size_t> offsets;
@@ -91,14 +113,7 @@ std::vector<std::size_t> random_cut_offsets(Choices& choices, const CodecInput& 
     for (const FramePlace& frame : input.frames())
       offsets.push_back(frame.start + (depth++ % frame.size()));
   } else {
-    // Around the ends of frames and headers: all of them, or a few.
-    const std::vector<FramePlace> frames = input.frames();
-    const std::size_t shift = choices.below(10);
-    for (const FramePlace& frame : frames) {
-      if (style == 4 && choices.below(frames.size()) > 1) continue;
-      const std::size_t near = style == 4 ? choices.below(10) : shift;
-      offsets.push_back(near < 7 ? frame.start + near : frame.start + frame.size() + 6 - near);
-    }
+    return offsets_near_edges(choices, input.frames(), style == 4);
   }
   return offsets;
 }
@@ -211,13 +226,7 @@ Bytes CodecFormat::mutate(Choices& choices, std::string_view bytes,
   } else if (input.is_stream() && choices.one_in(10)) {
     sweep_frames(choices, input, choices.pick(frames));
   } else if (!keeps_payloads) {
-    const FramePlace frame = pick_frame(choices, frames);
-    const bool as_bytes = input.operation == Operation::decode && choices.one_in(8);
-    if (as_bytes || !mutate_tree(choices, input, frame, other)) {
-      Bytes payload(input.payload_at(frame));
-      mutate_bytes(choices, payload, other.bytes, tokens_);
-      input.put_payload(frame, payload);
-    }
+    mutate_payload(choices, input, pick_frame(choices, frames), other, tokens_);
   }
   if (input.is_stream() &&
       (keeps_payloads || choices.one_in(input.layer->carrier() == nullptr ? 1 : 3))) {

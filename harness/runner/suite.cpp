@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 
 #include "harness/core/embedded.h"
@@ -13,8 +14,15 @@
 namespace wireproof {
 namespace {
 
+bool has_ending(std::string_view name, std::string_view lower_case) {
+  return name.size() >= lower_case.size() &&
+         std::ranges::equal(name.substr(name.size() - lower_case.size()), lower_case, {},
+                            [](unsigned char c) { return std::tolower(c); });
+}
+
 bool holds_cases(std::string_view name) {
-  return name.ends_with(".script") || (name.ends_with(".jsonl") && !name.ends_with("/rules.jsonl"));
+  return has_ending(name, ".script") ||
+         (has_ending(name, ".jsonl") && !name.ends_with("/rules.jsonl"));
 }
 
 bool selects(const std::string& glob, std::string_view id) {
@@ -71,7 +79,7 @@ void Suite::add_text(const std::string& name, std::string text) {
 }
 
 void Suite::add_cases(std::string_view name, std::string_view text) {
-  if (!name.ends_with(".script")) {
+  if (!has_ending(name, ".script")) {
     for_each_line(text, name, [&](std::string_view line, std::size_t number) {
       Vector header = read_vector_header(parse_json(line));
       add({std::move(header.id), std::move(header.rules), std::move(header.reason),
