@@ -59,10 +59,10 @@ void drain_all_but_one(Cast& cast) {
     const auto on_route = [](const BlockedCall& call) { return call.target != "$server"; };
     const auto last = std::find_if(client.blocked.rbegin(), client.blocked.rend(), on_route);
     if (last == client.blocked.rend()) continue;
-    const BlockedCall kept = *last;
+    const std::vector<BlockedCall> kept = {*last};
     cast.ask(client, "$detach");
-    for (const BlockedCall& call : std::exchange(client.blocked, {kept})) {
-      if (call.gate != kept.gate) cast.ask(client, fmt::format("$open({})", call.gate));
+    for (const BlockedCall& call : std::exchange(client.blocked, kept)) {
+      if (call.gate != kept[0].gate) cast.ask(client, fmt::format("$open({})", call.gate));
     }
     cast.settle();
     cast.ask(client, "$where");
