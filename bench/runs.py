@@ -143,7 +143,9 @@ def libfuzzer_rate(program: str) -> float:
         "-print_final_stats=1",
     ]
     with tempfile.TemporaryDirectory() as folder:
-        log = subprocess.run(list(map(str, command)), capture_output=True, cwd=folder).stderr
+        log = subprocess.run(
+            list(map(str, command)), capture_output=True, cwd=folder, check=True
+        ).stderr
     return float(re.findall(rb"average_exec_per_sec: *(\d+)", log)[0])
 
 

@@ -10,23 +10,11 @@
 namespace wireproof::pi {
 namespace {
 
-void append_scalar_or_bracket(std::string& out, const CborItem& item) {
-  switch (item.kind) {
-    case Value::Kind::array:
-      out += '[';
-      break;
-    case Value::Kind::map:
-      out += '{';
-      break;
-    case Value::Kind::text:
-      append_json_text(out, item.data);
-      break;
-    default: {
-      Value scalar;
-      ValueSink{&scalar}.visit(item);
-      append_json(out, scalar);
-    }
-  }
+void append_scalar(std::string& out, const CborItem& item) {
+  if (item.kind == Value::Kind::text) return append_json_text(out, item.data);
+  Value scalar;
+  ValueSink{&scalar}.visit(item);
+  append_json(out, scalar);
 }
 
 struct PrintBuffer {
@@ -45,7 +33,10 @@ struct PrintBuffer {
 struct PrintSink {
   PrintBuffer* buffer;
 
-  void visit(const CborItem& item) const { append_scalar_or_bracket(buffer->text, item); }
+  [[gnu::always_inline]] void visit(const CborItem& item) const {
+    if (item.kind < Value::Kind::array) return append_scalar(buffer->text, item);
+    buffer->text += item.kind == Value::Kind::array ? '[' : '{';
+  }
   PrintSink element(std::size_t index) const {
     buffer->separate(index);
     return *this;
@@ -80,7 +71,7 @@ std::string describe_item(const CborItem& item) {
   const std::string start = abbreviate(item.data, kMostShown);
   shown.data = start;
   std::string text;
-  append_scalar_or_bracket(text, shown);
+  append_scalar(text, shown);
   return text;
 }
 
