@@ -42,8 +42,7 @@ class CodecSubject final : public AdapterSubject {
       sent.push_back(i);
       trials.emplace_back().emplace_back(std::move(question->vector));
     }
-    judge_.adapter().process().reset_peak_memory();
-    const std::size_t memory_before = judge_.adapter().process().peak_memory();
+    const std::size_t memory_before = judge_.adapter().process().reset_peak_memory();
     std::vector<std::optional<Defect>> defects = judge_.judge_vectors(trials);
     if (judge_.adapter().process().peak_memory() > memory_before + kMostMemoryGrowth) {
       restart();

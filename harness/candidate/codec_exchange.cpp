@@ -154,9 +154,8 @@ Value write_codec_reply(const Vector& vector, CodecResult result) {
   return reply;
 }
 
-CodecResult run_codec(const Vector& vector) { return run_codec(vector, *vector.layer); }
-
-CodecResult run_codec(const Vector& vector, const Layer& layer) {
+CodecResult run_codec(const Vector& vector) {
+  const Layer& layer = *vector.layer;
   CodecResult result;
   const auto keep = [&](auto outcome, auto& destination) {
     if (outcome) {

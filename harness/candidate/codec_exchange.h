@@ -39,8 +39,7 @@ CodecResult read_codec_reply(const Vector& vector, Value reply);
 Vector read_codec_request(const Layer& layer, Operation operation, Value request);
 Value write_codec_reply(const Vector& vector, CodecResult result);
 
-// Gives the vector's input to its layer, or to another implementation of that layer.
+// Gives the vector's input to its layer.
 CodecResult run_codec(const Vector& vector);
-CodecResult run_codec(const Vector& vector, const Layer& layer);
 
 }  // namespace wireproof

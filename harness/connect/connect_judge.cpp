@@ -21,7 +21,7 @@ std::unexpected<std::string> skip_as(std::string_view why) {
 }
 
 bool is_named_as_load(std::string_view id) {
-  return id.contains("/stress/") || id.contains("/default-limit/");
+  return is_stress_case(id) || id.contains("/default-limit/");
 }
 
 std::string carrier_name(const Layer& layer) {
