@@ -42,12 +42,16 @@ add_library(wireproof_library STATIC ${library_sources} ${embedded_source})
 set_target_properties(wireproof_library PROPERTIES OUTPUT_NAME wireproof)
 target_link_libraries(wireproof_library PUBLIC wireproof_headers)
 
-wireproof_sources(program_sources harness/cli)
+# Parsing options takes no time to run, and most of the build to optimise. It is linked last, since
+# the linker keeps the first copy of each template, and its copies are slow.
+add_library(wireproof_options STATIC harness/cli/command_line.cpp)
+target_compile_options(wireproof_options PRIVATE -O0)
+target_compile_definitions(wireproof_options PUBLIC WIREPROOF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(wireproof_options PRIVATE wireproof_library CLI11::CLI11)
+
+wireproof_sources(program_sources harness/cli EXCLUDE /command_line)
 add_executable(wireproof ${program_sources})
-target_compile_definitions(wireproof PRIVATE WIREPROOF_VERSION="${PROJECT_VERSION}")
-# Parsing options takes no time to run, and most of the build to optimise.
-set_source_files_properties(harness/cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
-target_link_libraries(wireproof PRIVATE wireproof_library CLI11::CLI11)
+target_link_libraries(wireproof PRIVATE wireproof_library wireproof_options)
 
 if(WIREPROOF_TESTS)
   find_package(GTest REQUIRED)

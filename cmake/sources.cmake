@@ -2,7 +2,7 @@ set(GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
 
 # Files whose libraries are slow to compile. They stay alone, so that a change to a neighbour does
 # not compile them again.
-set(WIREPROOF_HEAVY_FILES "/(json_reader|websocket[a-z_]*|command_line)\\.cpp$")
+set(WIREPROOF_HEAVY_FILES "/(json_reader|websocket[a-z_]*)\\.cpp$")
 
 # wireproof_sources(OUT FOLDER... [EXCLUDE REGEX]): the sources under the folders, which are given
 # from the project's root. Each folder is compiled as one unit, since the standard headers cost
