@@ -43,6 +43,7 @@ export class Fixture {
       terminated: end.opened,
       close: async () => end.open(),
       attachClient: async (/** @type {Context} */ context) => {
+        if (id.startsWith("broken")) throw new Error("wireproof-secret");
         if (id.startsWith("slow")) await this.#pass(`ready:${id}`, false, context);
         return this.#endpoint(id);
       },
@@ -152,6 +153,7 @@ export class Fixture {
   async #manage(member, session, presentation, context) {
     if (member === "attach") return presentation.attachSession(session, context);
     if (member === "detach") return presentation.detachSession(context);
+    if (member === "release") return presentation.prepareSessionRemoval(session, context);
     if (member !== "remove") throw new ServerError("service_member_not_found", "No such member");
     await presentation.prepareSessionRemoval(session, context);
     this.#gate(`end:${session}`).open();

@@ -47,6 +47,7 @@ constexpr Member kMembers[] = {
     {"fixture", "publish", "iu", Op::publish},
     {"pi.session-management", "attach", "i", Op::attach},
     {"pi.session-management", "detach", "", Op::detach},
+    {"pi.session-management", "release", "i", Op::release},
     {"pi.session-management", "remove", "i", Op::remove},
     {"$chord.service", "subscribe", "iim", Op::subscribe},
     {"$chord.service", "unsubscribe", "i", Op::unsubscribe},

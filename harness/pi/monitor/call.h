@@ -46,6 +46,7 @@ enum class Op : std::uint8_t {
   wait,
   hold,
   publish,
+  release,
   remove,
   attach,
   detach,
@@ -99,6 +100,7 @@ struct Response {
 };
 
 inline bool is_missing(std::string_view name) { return name.starts_with("missing"); }
+inline bool is_broken(std::string_view name) { return name.starts_with("broken"); }
 inline bool is_slow(std::string_view name) { return name.starts_with("slow"); }
 
 // A candidate's text, fit for a message.

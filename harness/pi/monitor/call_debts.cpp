@@ -31,7 +31,8 @@ bool CallWatch::can_finish(const Call& call, const GateSet& starting) const {
   if (!call.may_run) return true;
   const FixtureModel& model = context_.model;
   // The session's end, or its removal, may be waiting for any connection's calls.
-  if (call.op == Op::remove || (call.op == Op::attach && model.may_have_ended(call.name))) {
+  if (call.op == Op::release || call.op == Op::remove ||
+      (call.op == Op::attach && model.may_have_ended(call.name))) {
     if (!model.can_drain(call.name)) return false;
   }
   return call.gate.empty() || (call.cancelled && call.is_abortable()) ||

@@ -10,9 +10,10 @@ std::optional<std::string> after(std::string_view prefix, const std::string& nam
   return name.substr(prefix.size());
 }
 
+// A release opens its gate only if the library also closes the session.
 std::optional<std::string> gate_opened_by(const Call& call) {
   if (call.op == Op::open) return call.name;
-  if (call.op == Op::remove) return "end:" + call.name;
+  if (call.op == Op::release || call.op == Op::remove) return "end:" + call.name;
   return std::nullopt;
 }
 
@@ -47,7 +48,8 @@ void FixtureModel::on_refused(const Call& call) {
 }
 
 void FixtureModel::on_succeeded(const Call& call, const Response& response, Moment now) {
-  if (const auto opened = gate_opened_by(call)) set_open(*opened, now);
+  if (const auto opened = gate_opened_by(call); opened && call.op != Op::release)
+    set_open(*opened, now);
   if (call.op == Op::peek && response.result && response.result->is_true()) {
     set_open(call.name, now);
   }

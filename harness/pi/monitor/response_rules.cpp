@@ -115,7 +115,8 @@ std::string_view CallWatch::rule_for_close() const {
 }
 
 Verdict CallWatch::judge(const Call& call, const Response& response) const {
-  if (context_.fixture && response.text.contains("wireproof-secret") && call.op == Op::fail) {
+  const bool throws = call.op == Op::fail || (call.op == Op::attach && is_broken(call.name));
+  if (context_.fixture && throws && response.text.contains("wireproof-secret")) {
     return Complaint{"pi.server.errors", "whose message holds the exception's own text"};
   }
   if (call.op == Op::ambiguous || (!response.ok && excuses_error(call, response.code))) {
@@ -186,6 +187,7 @@ Verdict CallWatch::judge_fixture_call(const Call& call, const Response& response
     case Op::open:
     case Op::publish:
       return require_result(response, std::nullopt);
+    case Op::release:
     case Op::remove:
       if (response.ok || response.code == "session_not_found") return std::nullopt;
       return require_code(response, "server_draining", "pi.server.route-announced");

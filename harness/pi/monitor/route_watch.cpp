@@ -100,6 +100,8 @@ Verdict RouteWatch::judge_new_route(const Target& route, const std::string& serv
                      "was announced with no attach to it awaiting its response");
   }
   if (is_missing(route.session)) return complaint("pi.server.attach-unknown", "leads nowhere");
+  if (is_broken(route.session))
+    return complaint("pi.server.errors", "was announced though the session failed to attach");
   if (route.session == current_.session) {
     return promise_ == "pi.server.route-announced"
                ? complaint(promise_, "ended in a failed switch, unannounced")
@@ -114,8 +116,9 @@ Verdict RouteWatch::judge_new_route(const Target& route, const std::string& serv
 Verdict RouteWatch::judge_no_route() const {
   if (!context_.fixture || context_.stopping) return std::nullopt;
   const FixtureModel& model = context_.model;
-  const bool attach_may_fail = std::ranges::any_of(
-      attaches_, [&](const auto& attach) { return model.may_have_ended(attach.first); });
+  const bool attach_may_fail = std::ranges::any_of(attaches_, [&](const auto& attach) {
+    return is_broken(attach.first) || model.may_have_ended(attach.first);
+  });
   // A failed switch may be answered first, and its loss of the old route announced after.
   if (attach_may_fail || promise_ == "pi.server.route-announced") return std::nullopt;
   if (!current_.is_route()) {
@@ -169,7 +172,9 @@ Verdict RouteWatch::judge_attach_error(const Call& call, const Response& respons
     if (response.code == "session_not_found") return std::nullopt;
     return Complaint{"pi.server.attach-unknown", "not session_not_found"};
   }
+  if (is_broken(call.name) && response.code == "internal_error") return std::nullopt;
   if (!context_.model.may_have_ended(call.name)) {
+    if (is_broken(call.name)) return Complaint{"pi.server.errors", "not internal_error"};
     return Complaint{call.already_so ? "pi.server.attach-again" : "pi.server.attach",
                      "but the session exists"};
   }

@@ -73,9 +73,9 @@ class Application {
   virtual void abort(CallId call) = 0;
 
   virtual bool has_session(const std::string& session) = 0;
-  // Posts `ready` once the session has taken one more client.
-  virtual void acquire(const std::string& session, Task ready) = 0;
-  // Comes once for each acquire, and once for each connection's server target.
+  // Posts `ready` once the session has taken one more client, or else says why it cannot.
+  virtual std::optional<Outcome> acquire(const std::string& session, Task ready) = 0;
+  // Comes once for each client taken, and once for each connection's server target.
   virtual void release(const Scope& scope) = 0;
 };
 

@@ -113,6 +113,8 @@ class Fixture final : public Endpoint, private Application {
       server_.router().attach(invocation.scope.connection, session, done);
     } else if (member == "detach") {
       server_.router().detach(invocation.scope.connection, done);
+    } else if (member == "release") {
+      server_.router().release_session(session, [done] { done({}); });
     } else if (member == "remove") {
       server_.router().release_session(session, [this, session, done] {
         open("end:" + session);
@@ -143,10 +145,15 @@ class Fixture final : public Endpoint, private Application {
     return !session.starts_with("missing") && !gates_.is_open("end:" + session);
   }
 
-  void acquire(const std::string& session, Task ready) override {
-    if (!session.starts_with("slow")) return tasks_.post(std::move(ready));
-    gates_.open("started:ready:" + session);
-    gates_.await("ready:" + session, std::move(ready));
+  std::optional<Outcome> acquire(const std::string& session, Task ready) override {
+    if (session.starts_with("broken")) return Outcome::fault("wireproof-secret");
+    if (session.starts_with("slow")) {
+      gates_.open("started:ready:" + session);
+      gates_.await("ready:" + session, std::move(ready));
+    } else {
+      tasks_.post(std::move(ready));
+    }
+    return std::nullopt;
   }
 
   void release(const Scope& scope) override {

@@ -33,7 +33,8 @@ void Router::attach(ConnectionId connection, std::string session, Done done) {
       finish({});
     } else {
       const Scope scope{connection, ++last_attachment_, session};
-      application_.acquire(session, [this, scope, finish] { switch_to(scope, finish); });
+      const Task go_on = [this, scope, finish] { switch_to(scope, finish); };
+      if (auto failure = application_.acquire(session, go_on)) finish(std::move(*failure));
     }
   });
 }
