@@ -25,9 +25,12 @@ export const isSlow = (group) => group.includes("default-limit");
  */
 export function listGroups(globs) {
   const listing = execFileSync(PROGRAM, ["list", "--json", ...globs], { encoding: "utf8", maxBuffer: 1 << 28 });
+  // A mutant that mends one of these would end the run, with other cases untried.
+  const knownFailures = readFileSync(join(CANDIDATE, "known-failures.txt"), "utf8").split(/\s/);
   /** @type {Map<string, import("node:crypto").Hash>} */
   const hashes = new Map();
   for (const { id, reason } of listing.trim().split("\n").map((line) => JSON.parse(line))) {
+    if (knownFailures.includes(id)) continue;
     const glob = id.split("/").slice(0, 4).join("/");
     hashes.set(glob, (hashes.get(glob) ?? createHash("sha1")).update(id + reason));
   }
@@ -52,8 +55,7 @@ const firstCatch = (groups, wait, env) =>
   withScratchFile((report) => {
     const globs = groups.map((group) => group.split("@")[0]);
     const options = ["--fail-fast", "--jobs", "1", "--timeout", `${wait}`, "--json", report];
-    const known = ["--known-failures", join(CANDIDATE, "known-failures.txt")];
-    const { status, stderr, error } = spawnSync(PROGRAM, ["run", ...globs, ...options, ...known, "--", ...ADAPTER], {
+    const { status, stderr, error } = spawnSync(PROGRAM, ["run", ...globs, ...options, "--", ...ADAPTER], {
       env: { ...process.env, ...env },
       stdio: ["ignore", "ignore", "pipe"],
     });
