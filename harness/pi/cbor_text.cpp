@@ -4,7 +4,6 @@
 
 #include "harness/core/json.h"
 #include "harness/core/notation.h"
-#include "harness/pi/cbor.h"
 #include "harness/pi/cbor_walker.h"
 
 namespace wireproof::pi {
@@ -17,9 +16,21 @@ void append_scalar(std::string& out, const CborItem& item) {
   append_json(out, scalar);
 }
 
-struct PrintBuffer {
-  std::string text;
+// A map with a key such as "$bytes" is written in another form, from its first bracket on. So a
+// first walk marks where such maps start.
+struct Printing {
   const Layer::TextSink& write;
+  std::string text{};
+  std::vector<bool> starts_tagged_map{};
+  std::vector<std::size_t> open_maps{};  // the offset of the latest, at each depth
+
+  void note_map(std::size_t depth, std::size_t offset) {
+    open_maps.resize(depth + 1);
+    open_maps[depth] = offset;
+  }
+  bool is_tagged(std::size_t depth) const {
+    return !starts_tagged_map.empty() && starts_tagged_map[open_maps[depth]];
+  }
 
   void separate(std::size_t index) {
     constexpr std::size_t kFlushAt = 64U << 10U;
@@ -30,36 +41,49 @@ struct PrintBuffer {
   }
 };
 
-struct PrintSink {
-  PrintBuffer* buffer;
-
-  [[gnu::always_inline]] void visit(const CborItem& item) const {
-    if (item.kind < Value::Kind::array) return append_scalar(buffer->text, item);
-    buffer->text += item.kind == Value::Kind::array ? '[' : '{';
-  }
-  PrintSink element(std::size_t index) const {
-    buffer->separate(index);
-    return *this;
-  }
-  PrintSink member(std::size_t index, const CborItem& key) const {
-    buffer->separate(index);
-    append_json_text(buffer->text, key.data);
-    buffer->text += ':';
-    return *this;
-  }
-  void close(Value::Kind kind) const { buffer->text += kind == Value::Kind::array ? ']' : '}'; }
-};
-
 struct TagKeySink {
-  bool* found;
+  Printing* printing;
+  std::size_t depth;
 
-  void visit(const CborItem& /*item*/) const {}
-  TagKeySink element(std::size_t /*index*/) const { return *this; }
-  TagKeySink member(std::size_t /*index*/, const CborItem& key) const {
-    *found |= is_notation_tag(key.data);
-    return *this;
+  void visit(const CborItem& item) const {
+    if (item.kind == Value::Kind::map) printing->note_map(depth, item.offset);
+  }
+  TagKeySink element(std::size_t /*index*/) const { return {printing, depth + 1}; }
+  TagKeySink member(std::size_t index, const CborItem& key) const {
+    if (is_notation_tag(key.data)) printing->starts_tagged_map[printing->open_maps[depth]] = true;
+    return element(index);
   }
   void close(Value::Kind /*kind*/) const {}
+};
+
+struct PrintSink {
+  Printing* printing;
+  std::size_t depth;
+
+  [[gnu::always_inline]] void visit(const CborItem& item) const {
+    if (item.kind < Value::Kind::array) return append_scalar(printing->text, item);
+    printing->text += item.kind == Value::Kind::array ? '[' : '{';
+    if (item.kind == Value::Kind::array || printing->starts_tagged_map.empty()) return;
+    printing->note_map(depth, item.offset);
+    if (printing->is_tagged(depth)) printing->text += R"("$map":[)";
+  }
+  PrintSink element(std::size_t index) const {
+    printing->separate(index);
+    return {printing, depth + 1};
+  }
+  PrintSink member(std::size_t index, const CborItem& key) const {
+    const bool is_tagged = printing->is_tagged(depth);
+    if (is_tagged && index > 0) printing->text += ']';
+    printing->separate(index);
+    if (is_tagged) printing->text += '[';
+    append_json_text(printing->text, key.data);
+    printing->text += is_tagged ? ',' : ':';
+    return {printing, depth + 1};
+  }
+  void close(Value::Kind kind) const {
+    if (kind == Value::Kind::map && printing->is_tagged(depth)) printing->text += "]]";
+    printing->text += kind == Value::Kind::array ? ']' : '}';
+  }
 };
 
 std::string describe_item(const CborItem& item) {
@@ -95,13 +119,13 @@ struct AnnotateSink {
 }  // namespace
 
 void print_cbor(std::string_view bytes, const CborLimits& limits, const Layer::TextSink& write) {
-  // A map with a key such as "$bytes" is written in another form, from its first bracket on.
-  bool has_tag_key = false;
-  if (bytes.contains('$')) CborWalker(bytes, limits).walk(TagKeySink{&has_tag_key});
-  if (has_tag_key) return write(to_json(decode_cbor(bytes, limits).value_or(Value())));
-  PrintBuffer buffer{{}, write};
-  CborWalker(bytes, limits).walk(PrintSink{&buffer});
-  write(buffer.text);
+  Printing printing{write};
+  if (bytes.contains('$')) {
+    printing.starts_tagged_map.resize(bytes.size());
+    CborWalker(bytes, limits).walk(TagKeySink{&printing, 0});
+  }
+  CborWalker(bytes, limits).walk(PrintSink{&printing, 0});
+  write(printing.text);
 }
 
 void annotate_cbor(std::string_view bytes, const CborLimits& limits, std::size_t origin,
