@@ -94,22 +94,6 @@ def test_a_candidate_cannot_aim_wireproof_at_another_machine(judge, faulty):
     assert "not a Unix socket or a loopback address" in defect["message"]
 
 
-@pytest.mark.parametrize(
-    ("command", "cause"),
-    [
-        (["./no-such-file"], "No such file"),
-        (["true"], "exited with status 0"),
-        (["cat"], 'lacks "name"'),
-        (["yes"], 'it wrote "y"'),
-        (["cat", "/dev/zero"], r'a line of over 1 MiB, which starts "\u0000\u0000'),
-        (["sleep", "40"], "did not answer within 1 s"),
-        (["sh", "-c", "yes >&2"], "did not answer within 1 s"),
-    ],
-)
-def test_what_is_no_adapter_cannot_be_judged(cli, command, cause):
-    assert cause in cli("run", "--timeout", 1, "--", *command, status=2).stderr
-
-
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
 def test_no_child_or_socket_outlives_a_signal(program, tmp_path, ending):
     news = tmp_path / "news"

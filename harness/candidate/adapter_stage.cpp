@@ -43,13 +43,18 @@ AdapterStage::AdapterStage(Adapter& adapter, const Role& role, const Limits& lim
   reply.erase("id");
   reply.erase("limits");
   add_start_fields(reply);
-  adapter.on_report(
-      [this](Value event) { receive(0, {.kind = EventKind::report, .value = std::move(event)}); });
+  adapter.on_report([this](Value event) {
+    try {
+      receive(0, {.kind = EventKind::report, .value = std::move(event)});
+    } catch (const CandidateFailure& flood) {
+      // Closing the sockets would not stop this one.
+      adapter_.fail(flood.outcome(), flood.what());
+    }
+  });
 }
 
 void AdapterStage::stop() {
   abort_links();
-  adapter_.on_report({});
   send_command(Value::map({{"op", "stop"}}));
 }
 

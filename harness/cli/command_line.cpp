@@ -1,5 +1,7 @@
 #include "harness/cli/command_line.h"
 
+#include <fmt/core.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -44,8 +46,7 @@ Command::Argument& Command::Argument::between(double lowest, double highest) {
   option_->check([=](const std::string& word) {
     const double number = std::strtod(word.c_str(), nullptr);
     if (number >= lowest && number <= highest) return std::string();
-    return word + " is not from " + CLI::detail::to_string(lowest) + " to " +
-           CLI::detail::to_string(highest);
+    return fmt::format("{} is not from {} to {}", word, lowest, highest);
   });
   return *this;
 }

@@ -20,9 +20,7 @@ std::unexpected<std::string> skip_as(std::string_view why) {
   return std::unexpected(std::string(why));
 }
 
-bool is_named_as_load(std::string_view id) {
-  return is_stress_case(id) || id.contains("/default-limit/");
-}
+bool is_named_as_load(std::string_view id) { return is_stress_case(id) || is_huge_case(id); }
 
 std::string carrier_name(const Layer& layer) {
   std::string name = fmt::format("carrier_{}", layer.name());

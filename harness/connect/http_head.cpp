@@ -1,7 +1,6 @@
 #include "harness/connect/http_head.h"
 
 #include <algorithm>
-#include <cctype>
 
 #include "harness/core/text.h"
 
@@ -26,9 +25,7 @@ std::vector<HttpField> http_fields(std::string_view head) {
     const std::string_view line = head.substr(start, end + 1 - start);
     const std::size_t colon = line.find(':');
     if (colon == std::string_view::npos) continue;
-    std::string name(line.substr(0, colon));
-    std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-    fields.push_back({std::move(name), trim(line.substr(colon + 1)), line});
+    fields.push_back({lower_case(line.substr(0, colon)), trim(line.substr(colon + 1)), line});
   }
   return fields;
 }

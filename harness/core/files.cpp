@@ -34,7 +34,8 @@ void write_in_place(const fs::path& path, const fs::path& shown, std::string_vie
 std::string read_file(const fs::path& path) {
   constexpr std::size_t kLargestFile = 1U << 30U;
   std::string text;
-  if (!read_in_chunks(path, [&](std::string_view chunk) {
+  if ((fs::is_regular_file(path) && fs::file_size(path) > kLargestFile) ||
+      !read_in_chunks(path, [&](std::string_view chunk) {
         return text.append(chunk).size() <= kLargestFile;
       })) {
     throw Error(fmt::format("{} is larger than 1 GiB", path.string()));

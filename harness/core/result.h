@@ -37,6 +37,9 @@ constexpr bool fails_the_run(Outcome outcome) {
 // Such a case runs only when asked for, and reports its time and peak memory.
 constexpr bool is_stress_case(std::string_view id) { return id.contains("/stress/"); }
 
+// Such a case is as large as a default limit allows: 16 MiB, or a million elements.
+constexpr bool is_huge_case(std::string_view id) { return id.contains("/default-limit/"); }
+
 // The candidate crashed, hung or broke the adapter protocol, and must be started again.
 class CandidateFailure : public std::runtime_error {
  public:

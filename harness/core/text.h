@@ -31,6 +31,8 @@ std::string shell_quote(std::string_view word);
 // "1 case", "2 cases".
 std::string counted(std::size_t count, std::string_view noun);
 
+// Changes only ASCII letters.
+std::string lower_case(std::string_view text);
 std::string_view trim(std::string_view text);
 // Removes the first word and the space after it from `text`, and returns the word.
 std::string_view take_word(std::string_view& text);

@@ -23,7 +23,7 @@ constexpr std::size_t kMostTimeoutsInARow = 20;
 using Batch = std::span<const Case* const>;
 
 bool is_batched(const Case* each) {
-  return !each->script && !each->id.contains("/default-limit/") && !each->is_stress();
+  return !each->script && !is_huge_case(each->id) && !each->is_stress();
 }
 
 // Huge vectors come first, so that the jobs end together.

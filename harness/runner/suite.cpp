@@ -14,10 +14,8 @@
 namespace wireproof {
 namespace {
 
-bool has_ending(std::string_view name, std::string_view lower_case) {
-  return name.size() >= lower_case.size() &&
-         std::ranges::equal(name.substr(name.size() - lower_case.size()), lower_case, {},
-                            [](unsigned char c) { return std::tolower(c); });
+bool has_ending(std::string_view name, std::string_view ending) {
+  return lower_case(name).ends_with(ending);
 }
 
 bool holds_cases(std::string_view name) {

@@ -101,7 +101,10 @@ class Player {
   }
 
   void run_use(const Statement& use, const Frame& frame) {
-    if (frame.depth == kDeepestUse) throw Error(fmt::format("\"{}\" uses itself", use.name));
+    if (frame.depth == kDeepestUse) {
+      throw Error(
+          fmt::format("\"{}\" uses itself, or is used more than {} deep", use.name, kDeepestUse));
+    }
     const Definitions::Procedure& procedure = scope_.procedure(use.name);
     const Frame inner{scope_.bind(use.name, procedure.parameters, use.arguments, frame.locals),
                       name_of_connection(use.event, frame), frame.depth + 1};

@@ -124,7 +124,10 @@ Pattern Scope::resolve_call(std::string_view name, std::span<const Pattern> argu
     const auto found = definitions->functions.find(name);
     if (found == definitions->functions.end()) continue;
     const Bindings bound = bind(name, found->second.parameters, arguments, locals);
-    if (++depth_ > kDeepestCall) throw Error(fmt::format("${} is defined through itself", name));
+    if (++depth_ > kDeepestCall) {
+      throw Error(
+          fmt::format("${} is defined through itself, or more than {} deep", name, kDeepestCall));
+    }
     Pattern resolved = resolve(found->second.body, bound);
     --depth_;
     return resolved;

@@ -1,7 +1,6 @@
 #include "harness/script/stage.h"
 
-#include <algorithm>
-#include <cctype>
+#include "harness/core/text.h"
 
 namespace wireproof {
 
@@ -17,10 +16,8 @@ Value overlaid(Value base, const Value& changes) {
 Value upgrade_headers(const Value& start_fields, const Value& open_options) {
   Value headers = Value::map();
   for (const Value* source : {&start_fields, &open_options}) {
-    for (auto [name, text] : (*source)["headers"].entries()) {
-      std::ranges::transform(name, name.begin(), [](unsigned char c) { return std::tolower(c); });
-      headers.set(name, std::move(text));
-    }
+    for (const auto& [name, text] : (*source)["headers"].entries())
+      headers.set(lower_case(name), text);
   }
   return headers;
 }

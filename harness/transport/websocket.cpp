@@ -5,11 +5,11 @@
 #include <boost/beast/core/buffers_to_string.hpp>
 #include <boost/beast/http/read.hpp>
 #include <boost/beast/websocket/stream.hpp>
-#include <cctype>
 #include <optional>
 #include <vector>
 
 #include "harness/core/error.h"
+#include "harness/core/text.h"
 #include "harness/transport/websocket_bytes.h"
 
 namespace wireproof {
@@ -28,11 +28,8 @@ using UpgradeRequest = http::request<http::empty_body>;
 
 Value describe_upgrade(const UpgradeRequest& request) {
   Value headers = Value::map();
-  for (const auto& field : request) {
-    std::string name(field.name_string());
-    for (char& letter : name) letter = static_cast<char>(std::tolower(letter));
-    headers.set(name, std::string(field.value()));
-  }
+  for (const auto& field : request)
+    headers.set(lower_case(field.name_string()), std::string(field.value()));
   const std::string target(request.target());
   return Value::map({{"path", target.substr(0, target.find('?'))}, {"headers", headers}});
 }

@@ -75,7 +75,7 @@ TEST(Reference, NamesARuleOfEachRejectedVector) {
   const Suite suite = Suite::built_in();
   for (const Case* each :
        suite.select(std::vector<std::string>{"pi/cbor/*", "pi/frame/*", "pi/envelope/*"})) {
-    if (each->id.contains("/default-limit/")) continue;
+    if (is_huge_case(each->id)) continue;
     const Vector vector = each->vector();
     if (vector.verdict != Verdict::reject || vector.operation != Operation::decode) continue;
     const std::optional<Fault> fault =

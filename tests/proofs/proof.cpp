@@ -25,7 +25,7 @@ const Suite& built_in_suite() {
 }
 
 bool concerns(const Proof& proof, const Case& each) {
-  if (each.is_stress() || each.id.contains("/default-limit/")) return false;
+  if (each.is_stress() || is_huge_case(each.id)) return false;
   if (each.script ? each.script->role->name != proof.role : !proof.codec) return false;
   return proof.rule.empty() || std::ranges::find(each.rules, proof.rule) != each.rules.end();
 }
