@@ -31,8 +31,10 @@ elseif(WIREPROOF_SANITIZE)
   set_property(SOURCE ${instrumented} TARGET_DIRECTORY wireproof_library APPEND PROPERTY COMPILE_OPTIONS
                -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
 
-  wireproof_fuzzer(wireproof-libfuzzer ${GENERATED_DIR}/empty.cpp)
-  target_link_options(wireproof-libfuzzer PRIVATE -fsanitize=fuzzer)
+  wireproof_fuzzer(wireproof-libfuzzer libfuzzer/counters.cpp)
+  target_compile_options(wireproof-libfuzzer PRIVATE -O2 -fno-sanitize=all)
+  target_link_options(wireproof-libfuzzer PRIVATE -fsanitize=fuzzer LINKER:--wrap=LLVMFuzzerTestOneInput
+                      LINKER:--wrap=__sanitizer_cov_8bit_counters_init,--wrap=__sanitizer_cov_pcs_init)
 
   set(WIREPROOF_AFL_DIR /usr/lib/afl CACHE PATH "Where AFL++ keeps its driver and its runtime")
   wireproof_fuzzer(wireproof-afl afl/counters.cpp)

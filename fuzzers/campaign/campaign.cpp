@@ -1,175 +1,126 @@
 #include "fuzzers/campaign/campaign.h"
 
 #include <algorithm>
-#include <unordered_set>
+#include <future>
 
-#include "fuzzers/campaign/triage.h"
+#include "fuzzers/campaign/search.h"
 #include "harness/candidate/cleanup.h"
 
 namespace wireproof::fuzz {
 namespace {
 
-constexpr std::size_t kLargestKept = 16U << 10U;
-constexpr std::size_t kMostBatchBytes = 1U << 20U;
-constexpr std::size_t kMostUnexplainedInputs = 4096;
-constexpr std::chrono::seconds kSlowBatch(1);
-// A candidate chooses its own block numbers.
-constexpr std::size_t kMostFeatures = 1U << 20U;
-
+// The first job also replays old inputs, follows the candidate's coverage and does all triage. The
+// others only search, each on a thread of its own.
 class Campaign {
  public:
-  Campaign(const CampaignOptions& options, Subject& subject, const KnownFailures& known)
+  Campaign(const CampaignOptions& options, Subject& subject, const SubjectFactory& make_subject,
+           const KnownFailures& known)
       : options_(options),
         format_(*options.target->format),
         subject_(subject),
+        make_subject_(make_subject),
         journal_(options, subject.name()),
-        triage_(options, subject, journal_, known, stopped_),
-        choices_(Choices::from_seed(options.seed + journal_.earlier_executions())) {}
+        triage_(options, subject, journal_, known, stopped_) {}
+
+  ~Campaign() { stopped_ = true; }
+  Campaign(const Campaign&) = delete;
+  Campaign& operator=(const Campaign&) = delete;
 
   bool run() {
     const StopSignal signal([this] { stopped_ = true; });
     const Suite suite = Suite::built_in();
-    has_coverage_ = subject_.take_coverage().has_value();
-    std::vector<Bytes> first_inputs = format_.seeds(suite);
+    Search search(options_of(0), format_, subject_, corpus_, triage_);
+    search.watch_candidate_coverage();
+    std::vector<Bytes> old_inputs = format_.seeds(suite);
     triage_.allow_for_a_cold_start(
-        std::span(first_inputs).first(std::min(first_inputs.size(), batch_size_)));
+        std::span(old_inputs).first(std::min(old_inputs.size(), search.batch_size())));
     triage_.begin(suite);
-    std::ranges::move(journal_.saved_inputs(), std::back_inserter(first_inputs));
+    std::ranges::move(journal_.saved_inputs(), std::back_inserter(old_inputs));
     start_ = Clock::now();
-    while (!stopped_ && executions_ < options_.most_runs && Clock::now() - start_ < options_.time) {
-      // Old inputs and new take turns, so that a short campaign on a large corpus still searches.
-      const bool replays =
-          !first_inputs.empty() && (corpus_.empty() || 2 * replay_time_ <= Clock::now() - start_);
-      const Clock::time_point batch_start = Clock::now();
-      try_batch(next_batch(replays ? &first_inputs : nullptr));
-      const Clock::duration took = Clock::now() - batch_start;
-      if (replays) replay_time_ += took;
-      // A batch full of hangs would outlast the campaign.
-      batch_size_ = took > kSlowBatch ? (batch_size_ + 3) / 4
-                                      : std::min(2 * batch_size_, subject_.batch_size());
-      if (has_coverage_ && first_inputs.empty()) follow_candidate_coverage();
+    for (std::size_t job = 1; job < std::min(options_.jobs, options_.most_runs); ++job)
+      other_jobs_.push_back(std::async(std::launch::async, [this, job] { run_other_job(job); }));
+
+    while (goes_on(search)) {
+      take_a_turn(search, old_inputs);
       triage_.work();
-      journal_.note_progress(executions_, features_.size() + blocks_.size());
+      note_progress(search);
     }
+    for (std::future<void>& job : other_jobs_) {
+      while (job.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready)
+        note_progress(search);
+      job.get();
+    }
+    note_progress(search);
     triage_.finish();
     if (executions_ == 0 && !stopped_) throw Error("the candidate could take none of the inputs");
     return journal_.finish();
   }
 
  private:
-  const Bytes& pick_input() {
-    static const Bytes kNothing;
-    if (corpus_.empty()) return kNothing;
-    // Small inputs run faster.
-    const Bytes& one = choices_.pick(corpus_);
-    const Bytes& other = choices_.pick(corpus_);
-    return one.size() <= other.size() ? one : other;
+  SearchOptions options_of(std::uint64_t job) const {
+    const std::uint64_t runs = options_.most_runs;
+    return {.seed = options_.seed + journal_.earlier_executions() + (job << 56U),
+            .most_runs = (runs / options_.jobs) + (job < runs % options_.jobs ? 1 : 0),
+            .keeps_inputs_small = job == 1 && options_.target->codec != nullptr};
   }
 
-  std::vector<Bytes> next_batch(std::vector<Bytes>* replayed) {
-    std::vector<Bytes> batch;
-    const std::size_t size = std::min<std::uint64_t>(batch_size_, options_.most_runs - executions_);
-    for (std::size_t bytes = 0; batch.size() < size && bytes < kMostBatchBytes;
-         bytes += batch.back().size()) {
-      if (replayed != nullptr && !replayed->empty()) {
-        batch.push_back(std::move(replayed->back()));
-        replayed->pop_back();
-      } else {
-        const Bytes& input = pick_input();
-        batch.push_back(format_.mutate(choices_, input, pick_input()));
-      }
-    }
-    return batch;
+  bool goes_on(const Search& search) const {
+    return !stopped_ && search.has_runs_left() && Clock::now() - start_ < options_.time;
   }
 
-  void try_batch(std::vector<Bytes> batch) {
-    std::vector<Execution> executions = subject_.execute(batch);
-    for (std::size_t i = 0; i < batch.size(); ++i) {
-      Execution& execution = executions[i];
-      if (!execution.is_judged) continue;
-      ++executions_;
-      // The children of a failing input mostly fail the same way.
-      if (execution.failure && execution.failure->defect.outcome != Outcome::warn) {
-        triage_.add(std::move(batch[i]), std::move(*execution.failure));
-        continue;
-      }
-      if (execution.failure) triage_.add(batch[i], std::move(*execution.failure));
-      if (batch[i].size() > kLargestKept) continue;
-      if (add_new(features_, execution.features)) {
-        keep(batch[i]);
-      } else if (has_coverage_ && unexplained_.size() < kMostUnexplainedInputs) {
-        unexplained_.push_back(std::move(batch[i]));
-      }
-    }
-  }
-
-  static bool add_new(std::unordered_set<std::uint32_t>& seen,
-                      const std::vector<std::uint32_t>& found) {
-    const std::size_t before = seen.size();
-    if (before < kMostFeatures) seen.insert(found.begin(), found.end());
-    return seen.size() > before;
-  }
-
-  void keep(const Bytes& input) {
-    journal_.save_input(input);
-    corpus_.push_back(input);
-  }
-
-  // Asking costs far more than an execution, so it covers many inputs, and gets a tenth of the
-  // time.
-  void follow_candidate_coverage() {
+  void take_a_turn(Search& search, std::vector<Bytes>& old_inputs) {
+    // Old inputs and new take turns, so that a short campaign on a large corpus still searches.
     const Clock::time_point start = Clock::now();
-    if (10 * coverage_time_ > start - start_) return;
-    const auto blocks = subject_.take_coverage();
-    has_coverage_ = blocks.has_value();
-    if (!blocks) return;
-    if (!blocks_.empty() && has_new_block(*blocks))
-      find_inputs_with_new_blocks(unexplained_, start + std::chrono::seconds(1));
-    add_new(blocks_, *blocks);
-    unexplained_.clear();
-    coverage_time_ += Clock::now() - start;
+    const bool replays =
+        !old_inputs.empty() && (corpus_.empty() || 2 * replay_time_ <= start - start_);
+    executions_ += search.try_batch(replays ? &old_inputs : nullptr);
+    const Clock::time_point end = Clock::now();
+    if (replays) replay_time_ += end - start;
+
+    // Asking costs far more than an execution, so it covers many inputs, and gets a tenth of the
+    // time.
+    if (!old_inputs.empty() || 10 * coverage_time_ > end - start_) return;
+    search.follow_candidate_coverage(
+        [&] { return !stopped_ && Clock::now() < end + std::chrono::seconds(1); });
+    coverage_time_ += Clock::now() - end;
   }
 
-  bool has_new_block(const std::vector<std::uint32_t>& blocks) const {
-    return !std::ranges::all_of(blocks,
-                                [&](std::uint32_t block) { return blocks_.contains(block); });
-  }
-
-  void find_inputs_with_new_blocks(std::span<const Bytes> inputs, Clock::time_point deadline) {
-    const std::size_t half = inputs.size() / 2;
-    for (const std::span<const Bytes> part : {inputs.first(half), inputs.subspan(half)}) {
-      if (part.empty() || stopped_ || Clock::now() > deadline) continue;
-      subject_.execute(part);
-      const std::vector<std::uint32_t> blocks =
-          subject_.take_coverage().value_or(std::vector<std::uint32_t>());
-      if (part.size() > 1 && has_new_block(blocks)) find_inputs_with_new_blocks(part, deadline);
-      if (part.size() == 1 && add_new(blocks_, blocks)) keep(part[0]);
+  void run_other_job(std::size_t job) {
+    try {
+      const std::unique_ptr<Subject> subject = make_subject_();
+      if (!subject) throw Error("the adapter offers less on one start than on another");
+      Search search(options_of(job), format_, *subject, corpus_, triage_);
+      while (goes_on(search)) executions_ += search.try_batch();
+    } catch (...) {
+      stopped_ = true;
+      throw;
     }
+  }
+
+  void note_progress(const Search& search) {
+    journal_.note_progress(executions_, corpus_.feature_count() + search.block_count());
   }
 
   const CampaignOptions& options_;
   const InputFormat& format_;
   Subject& subject_;
+  const SubjectFactory& make_subject_;
   std::atomic<bool> stopped_ = false;
   Journal journal_;
   Triage triage_;
-  Choices choices_;
+  Corpus corpus_{journal_};
   Clock::time_point start_;
-  std::size_t batch_size_ = std::min<std::size_t>(subject_.batch_size(), 4);
-  std::uint64_t executions_ = 0;
-  std::vector<Bytes> corpus_;
-  std::unordered_set<std::uint32_t> features_;  // the reference's or the monitor's
-  std::unordered_set<std::uint32_t> blocks_;    // the candidate's
-  std::vector<Bytes> unexplained_;              // inputs since the candidate was last asked
-  bool has_coverage_ = false;
+  std::atomic<std::uint64_t> executions_ = 0;
   Clock::duration coverage_time_{};
   Clock::duration replay_time_{};
+  std::vector<std::future<void>> other_jobs_;  // last, since it waits for what uses the rest
 };
 
 }  // namespace
 
-bool run_campaign(const CampaignOptions& options, Subject& subject, const KnownFailures& known) {
-  return Campaign(options, subject, known).run();
+bool run_campaign(const CampaignOptions& options, Subject& subject,
+                  const SubjectFactory& make_subject, const KnownFailures& known) {
+  return Campaign(options, subject, make_subject, known).run();
 }
 
 }  // namespace wireproof::fuzz

@@ -6,8 +6,11 @@
 // Each runs until its time is up or a signal comes, and says whether it found a broken rule.
 namespace wireproof::fuzz {
 
-// Wireproof's own search, which needs no compiler.
-bool run_campaign(const CampaignOptions& options, Subject& subject, const KnownFailures& known);
+using SubjectFactory = std::function<std::unique_ptr<Subject>()>;
+
+// Wireproof's own search, which needs no compiler. `subject` is the first job's.
+bool run_campaign(const CampaignOptions& options, Subject& subject,
+                  const SubjectFactory& make_subject, const KnownFailures& known);
 
 enum class Engine : std::uint8_t { libfuzzer, afl };
 

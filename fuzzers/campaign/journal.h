@@ -15,6 +15,7 @@ struct CampaignOptions {
   std::uint64_t seed = 0;
   Clock::duration time{};
   std::uint64_t most_runs = UINT64_MAX;
+  std::size_t jobs = 1;
   Clock::duration timeout{};
   std::string repro{};  // a shell command that reproduces the finding put in place of {}
 };

@@ -30,7 +30,7 @@ void Triage::allow_for_a_cold_start(std::span<const Bytes> inputs) {
   if (std::ranges::any_of(executions,
                           [](const Execution& each) { return each.failure.has_value(); }))
     return;
-  search_timeout_ = std::clamp(8 * (Clock::now() - start), search_timeout_, options_.timeout);
+  search_timeout_ = std::clamp(8 * (Clock::now() - start), search_timeout(), options_.timeout);
 }
 
 void Triage::begin(const Suite& suite) {
@@ -47,6 +47,7 @@ void Triage::begin(const Suite& suite) {
 }
 
 void Triage::add(Bytes input, Failure failure) {
+  const std::scoped_lock lock(buckets_mutex_);
   Bucket& bucket = buckets_[failure.cause];
   // Two faults may look alike until they are shrunk, so a cause gets ever rarer further turns.
   if (++bucket.failures < std::size_t{1} << (2 * bucket.turns)) return;
@@ -71,7 +72,8 @@ void Triage::finish() {
   }
 }
 
-bool Triage::take_turn(bool only_first_turns, Clock::duration time_to_shrink) {
+std::optional<Finding> Triage::next_in_line(bool only_first_turns) {
+  const std::scoped_lock lock(buckets_mutex_);
   Bucket* chosen = nullptr;
   const auto rank = [&](const Bucket& bucket) {
     return std::tuple(bucket.turns, turns_by_symptom_[bucket.waiting->failure.symptom],
@@ -81,10 +83,16 @@ bool Triage::take_turn(bool only_first_turns, Clock::duration time_to_shrink) {
     if (!bucket.waiting || (only_first_turns && bucket.turns > 0)) continue;
     if (chosen == nullptr || rank(bucket) < rank(*chosen)) chosen = &bucket;
   }
-  if (chosen == nullptr) return false;
-  const Finding first = *std::exchange(chosen->waiting, std::nullopt);
+  if (chosen == nullptr) return std::nullopt;
   ++chosen->turns;
-  ++turns_by_symptom_[first.failure.symptom];
+  ++turns_by_symptom_[chosen->waiting->failure.symptom];
+  return std::exchange(chosen->waiting, std::nullopt);
+}
+
+bool Triage::take_turn(bool only_first_turns, Clock::duration time_to_shrink) {
+  const std::optional<Finding> next = next_in_line(only_first_turns);
+  if (!next) return false;
+  const Finding& first = *next;
   const Clock::time_point start = Clock::now();
   // Where shrinking cannot change the cause, a second turn has nothing to find.
   const bool is_settled = first.failure.cause == first.failure.symptom &&
@@ -98,7 +106,7 @@ bool Triage::take_turn(bool only_first_turns, Clock::duration time_to_shrink) {
 void Triage::examine(const Finding& first, Clock::duration time_to_shrink) {
   const bool hangs = first.failure.defect.outcome == Outcome::timeout;
   if (hangs && !is_a_real_hang(first.input)) return;
-  if (hangs) subject_.set_timeout(search_timeout_ / 4);
+  if (hangs) subject_.set_timeout(search_timeout() / 4);
   const Clock::time_point deadline = Clock::now() + time_to_shrink;
   Finding finding = shrink(subject_, *options_.target->format, first,
                            [&] { return !stopped_ && Clock::now() < deadline; });
@@ -123,7 +131,7 @@ bool Triage::is_a_real_hang(const Bytes& input) {
     add(input, std::move(*failure));
     break;
   }
-  search_timeout_ = std::min(2 * search_timeout_, options_.timeout);
+  search_timeout_ = std::min(2 * search_timeout(), options_.timeout);
   return false;
 }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <map>
+#include <mutex>
 
 #include "fuzzers/campaign/journal.h"
 #include "harness/runner/known_failures.h"
@@ -19,10 +20,12 @@ class Triage {
   void allow_for_a_cold_start(std::span<const Bytes> inputs);
   // Learns the causes of the listed cases, and tries earlier findings again.
   void begin(const Suite& suite);
+  // Any thread may call these two.
   void add(Bytes input, Failure failure);
+  Clock::duration search_timeout() const { return search_timeout_; }
   // Works off failures while that has had less than its share of the time.
   void work();
-  // Works off the causes that have never had a turn.
+  // Works off the causes that have never had a turn. The search must be over.
   void finish();
 
  private:
@@ -32,6 +35,7 @@ class Triage {
     std::optional<Finding> waiting{};
   };
 
+  std::optional<Finding> next_in_line(bool only_first_turns);
   bool take_turn(bool only_first_turns, Clock::duration time_to_shrink);
   void examine(const Finding& first, Clock::duration time_to_shrink);
   bool is_a_real_hang(const Bytes& input);
@@ -43,9 +47,10 @@ class Triage {
   const KnownFailures& known_;
   const std::atomic<bool>& stopped_;
   std::map<std::string, std::string> listed_causes_;  // with the case that has each
+  std::mutex buckets_mutex_;
   std::map<std::string, Bucket> buckets_;
   std::map<std::string, std::size_t> turns_by_symptom_;
-  Clock::duration search_timeout_;
+  std::atomic<Clock::duration> search_timeout_;
   bool has_hung_ = false;
   Clock::time_point start_ = Clock::now();
   Clock::duration spent_{};

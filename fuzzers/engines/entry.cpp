@@ -65,6 +65,7 @@ bool is_for_this_program(std::string_view input) {
 // 0 if no try fits.
 std::size_t mutate_into(std::span<std::uint8_t> out, Choices& choices, std::string_view input,
                         std::string_view other) {
+  choices.set_room(out.size());
   for (int tries = 0; tries < 4; ++tries) {
     const Bytes mutated = chosen_target->format->mutate(choices, input, other);
     if (mutated.size() <= out.size() && is_for_this_program(mutated)) {
@@ -110,7 +111,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
                                                std::size_t most, unsigned seed) {
   Choices choices = Choices::from_seed(seed);
   const std::size_t mutated =
-      choices.one_in(8)
+      choices.one_in(chosen_target->mutation_interval)
           ? mutate_into({data, most}, choices, view_of(data, size), view_of(data, size))
           : 0;
   return mutated > 0 ? mutated : LLVMFuzzerMutate(data, size, most);
@@ -121,7 +122,7 @@ extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* data, std::
                                                  std::uint8_t* out, std::size_t most,
                                                  unsigned seed) {
   Choices choices = Choices::from_seed(seed);
-  return choices.one_in(4)
+  return choices.one_in(chosen_target->mutation_interval / 2)
              ? mutate_into({out, most}, choices, view_of(data, size), view_of(other, other_size))
              : 0;
 }

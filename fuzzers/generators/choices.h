@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -19,6 +20,10 @@ class Choices {
 
   // Never true of a seed.
   bool exhausted() const { return bytes_ && bytes_->empty(); }
+
+  // The room bounds the lengths and counts of what is made, for a caller with no use for more.
+  void set_room(std::uint64_t room) { room_ = room; }
+  std::uint64_t within_room(std::uint64_t amount) const { return std::min(amount, room_); }
 
   std::uint64_t bits(unsigned count);
   // From 0 to `count` - 1; 0 if `count` is.
@@ -49,6 +54,7 @@ class Choices {
 
   std::uint64_t state_;
   std::optional<std::string_view> bytes_;
+  std::uint64_t room_ = UINT64_MAX;
 };
 
 }  // namespace wireproof::generators

@@ -77,7 +77,8 @@ Sample near_limit(Choices& choices, Value value, const LimitSpec& limit, std::st
 Sample deep_cbor(Choices& choices) {
   Value value = random_value(choices, {.most_depth = 2});
   const std::size_t own_depth = measure(value).depth;
-  const std::size_t depth = choices.one_in(3) ? choices.between(64, 65) : 2 + choices.size(510);
+  const std::size_t depth =
+      choices.one_in(3) ? choices.between(64, 65) : 2 + choices.size(choices.within_room(510));
   value = nest_randomly(choices, std::move(value), depth - own_depth);
   return near_limit(choices, std::move(value), pi::kMaxDepth, "pi.cbor.depth", depth);
 }

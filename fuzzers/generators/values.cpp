@@ -52,8 +52,8 @@ std::string text_of_length(Choices& choices, std::size_t least_bytes) {
 }
 
 std::size_t random_string_length(Choices& choices) {
-  if (choices.one_in(200)) return choices.size(kLongestString);
-  return choices.one_in(8) ? choices.size(300) : choices.below(26);
+  if (choices.one_in(200)) return choices.size(choices.within_room(kLongestString));
+  return choices.one_in(8) ? choices.size(choices.within_room(300)) : choices.below(26);
 }
 
 Value random_number(Choices& choices, const ValueOptions& options) {
@@ -82,7 +82,7 @@ Value random_scalar(Choices& choices, const ValueOptions& options) {
 
 // Long but cheap: its parts are all made from one scalar.
 Value random_long_container(Choices& choices) {
-  const std::size_t length = choices.size(kLongestContainer);
+  const std::size_t length = choices.size(choices.within_room(kLongestContainer));
   const Value part = choices.one_in(2) ? Value(choices.below(24)) : Value();
   if (!choices.one_in(2)) return Value::Array(length, part);
   const std::string prefix = text_of_length(choices, choices.below(2));

@@ -84,6 +84,12 @@ bool CodecFormat::takes(const Vector& vector) const {
 }
 
 CodecInput CodecFormat::read(std::string_view bytes) const {
+  CodecInput input = take_header(bytes);
+  input.bytes = bytes;
+  return input;
+}
+
+CodecInput CodecFormat::take_header(std::string_view& bytes) const {
   const auto selector = static_cast<unsigned>(take_number(bytes));
   CodecInput input{layers_[(selector >> kLayerShift) % layers_.size()]};
   if (encodes_ && (selector & kEncodeBit) != 0) input.operation = Operation::encode;
@@ -102,7 +108,6 @@ CodecInput CodecFormat::read(std::string_view bytes) const {
     input.cuts.push_back({offset += cut / 2, cut % 2 != 0});
   }
   for (Cut& cut : input.cuts) cut.offset = std::min(cut.offset, bytes.size());
-  input.bytes = bytes;
   return input;
 }
 

@@ -14,6 +14,8 @@ class CodecFormat final : public InputFormat {
   const std::vector<const Layer*>& layers() const { return layers_; }
   bool takes(const Vector& vector) const;
   CodecInput read(std::string_view bytes) const;
+  // All but the bytes, which are what it leaves.
+  CodecInput take_header(std::string_view& bytes) const;
   Bytes write(const CodecInput& input) const;
 
   std::vector<Bytes> seeds(const Suite& suite) const override;

@@ -45,7 +45,8 @@ void add_frames(Choices& choices, CodecInput& input, const CodecInput& source) {
   const std::size_t longest = choices.one_in(2) ? choices.size(30) : random_amount(choices, 20'000);
   const std::size_t count =
       choices.one_in(3) ? 1 + choices.below(4) : random_amount(choices, varies ? 300 : 1200);
-  const std::size_t room = choices.one_in(10) ? kLargestToGrow : kLargestToGrow / 8;
+  const std::size_t room =
+      choices.within_room(choices.one_in(10) ? kLargestToGrow : kLargestToGrow / 8);
   Bytes added;
   for (std::size_t i = 0; i < count && added.size() < room; ++i) {
     const std::string_view payload = source.payload_at(choices.pick(frames));
@@ -132,7 +133,7 @@ void recut(Choices& choices, CodecInput& input) {
 
 // Puts a limit at, just under or anywhere around the least that lets the input through.
 void move_limit(Choices& choices, CodecInput& input) {
-  const std::vector<LimitSpec> specs = input.layer->limits();
+  const std::span<const LimitSpec> specs = input.layer->limits();
   if (specs.empty()) return;
   const LimitSpec& spec = choices.pick(specs);
   const Layer& judge = input.operation == Operation::encode && input.layer->carrier() != nullptr

@@ -44,6 +44,7 @@ void for_each_range(std::size_t count,
 }
 
 std::size_t random_amount(Choices& choices, std::size_t most) {
+  most = choices.within_room(most);
   const std::size_t tier = choices.below(1000);
   std::size_t ceiling = tier < 300 ? 40 : tier < 650 ? 300 : tier < 800 ? 1100 : 5000;
   if (tier >= 860 && tier < 985) return near_round_number(choices) % (most + 1);

@@ -96,7 +96,7 @@ void insert_characters(Site site) {
   Choices& choices = site.choices;
   Bytes run;
   const char32_t first = any_character(choices);
-  const std::size_t count = choices.among({1, 1, 1, 2, 3, 16, 400});
+  const std::size_t count = choices.within_room(choices.among({1, 1, 1, 2, 3, 16, 400}));
   const std::size_t step = choices.below(3);
   for (std::size_t i = 0; i < count; ++i) {
     append_character(run, step == 2 ? any_character(choices) : first + (i * step));

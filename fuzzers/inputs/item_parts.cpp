@@ -29,7 +29,8 @@ Item sweep_containers(Choices& choices) {
   Item row{Major::array};
   Item container{choices.among({Major::array, Major::map})};
   std::size_t count = random_amount(choices, 1200);
-  for (std::size_t parts = 0; parts < kSweepParts; parts += container.parts.size(), ++count) {
+  for (std::size_t parts = 0; parts < choices.within_room(kSweepParts);
+       parts += container.parts.size(), ++count) {
     for (std::size_t i = container.parts.size() / container.stride(); i < count; ++i) {
       if (container.is_map()) container.parts.push_back(text_item("k" + std::to_string(i)));
       container.parts.push_back(item_of(i % 24));
@@ -46,7 +47,7 @@ Item sweep_characters(Choices& choices) {
   const char32_t plane = choices.one_in(2) ? choices.among({0, 0, 1, 2, 14}) : choices.below(17);
   const char32_t first = (plane * kPlane) + (kRun * choices.below(kPlane / kRun));
   Item text{Major::text};
-  for (char32_t i = 0; i < kRun; ++i) append_character(text.bytes, first + i);
+  for (char32_t i = 0; i < choices.within_room(kRun); ++i) append_character(text.bytes, first + i);
   return text;
 }
 
@@ -55,7 +56,7 @@ Item sweep_numbers(Choices& choices) {
   const std::size_t style = choices.below(10);
   const Major sign = choices.among({Major::positive, Major::negative});
   const std::uint64_t first = choices.below(70'000);
-  for (std::size_t i = 0; i < kSweepParts / 4; ++i) {
+  for (std::size_t i = 0; i < choices.within_room(kSweepParts) / 4; ++i) {
     row.parts.push_back(style < 7 ? any_number(choices, style) : Item{sign, 0, first + i});
   }
   return row;
@@ -123,8 +124,9 @@ Item random_sweep(Choices& choices) {
 
 void for_each_swept_size(Choices& choices, std::size_t overhead,
                          const std::function<void(std::size_t)>& visit) {
-  std::size_t size = choices.below(choices.among({20, 400, 1200, 1200, 5000}));
-  for (std::size_t used = 0; used < kSweepBytes; used += size++ + overhead) visit(size);
+  std::size_t size = choices.below(choices.within_room(choices.among({20, 400, 1200, 1200, 5000})));
+  for (std::size_t used = 0; used < choices.within_room(kSweepBytes); used += size++ + overhead)
+    visit(size);
 }
 
 }  // namespace wireproof::fuzz

@@ -50,7 +50,16 @@ void check_stream(const CodecInput& input) {
   require(fault.has_value() == push_failed && items == whole_items, "cuts change nothing");
 }
 
-void check_decoder(const CodecInput& input) {
+// It reads the engine's own buffer, where ASan sees a read of one byte too many.
+void check_walk(const CodecFormat& format, std::string_view bytes) {
+  const CodecInput header = format.take_header(bytes);
+  const std::optional<Fault> fault = header.layer->validate(bytes, header.limits);
+  if (!fault) return check_payload(*header.layer, bytes, header.limits);
+  require(fault->offset <= bytes.size(), "a fault lies inside the input");
+}
+
+void check_decoder(const CodecFormat& format, std::string_view bytes) {
+  const CodecInput input = format.read(bytes);
   if (!input.is_stream()) return check_payload(*input.layer, input.bytes, input.limits);
   check_stream(input);
   for (const FramePlace& frame : input.frames()) {
@@ -90,10 +99,11 @@ void check_descriptions(const CodecInput& input, const Question& question) {
 }
 
 // Both directions, and all that a campaign does with the input.
-void check_round_trips(const CodecInput& input) {
+void check_round_trips(const CodecFormat& format, std::string_view bytes) {
+  const CodecInput input = format.read(bytes);
   std::optional<Question> question = question_for(input);
   if (input.operation == Operation::decode) {
-    check_decoder(input);
+    check_decoder(format, bytes);
     if (question) check_descriptions(input, *question);
   } else if (const std::optional<Vector> bare = input.bare_vector()) {
     check_encoder(*input.layer, *bare->value, input.limits);
@@ -109,25 +119,27 @@ void check_round_trips(const CodecInput& input) {
 }
 
 Target codec_target(std::string name, std::initializer_list<std::string_view> layer_names,
-                    bool encodes) {
+                    void (*check)(const CodecFormat&, std::string_view)) {
   std::vector<const Layer*> layers;
   for (const std::string_view layer : layer_names) layers.push_back(&find_layer(layer));
-  const auto format = std::make_shared<const CodecFormat>(std::move(layers), encodes);
-  const auto check = encodes ? check_round_trips : check_decoder;
+  const auto format =
+      std::make_shared<const CodecFormat>(std::move(layers), check == check_round_trips);
   return {.name = std::move(name),
           .format = format,
-          .run = [format, check](std::string_view input) { check(format->read(input)); },
+          .run = [format, check](std::string_view input) { check(*format, input); },
           .codec = format.get()};
 }
 
 }  // namespace
 
 std::vector<Target> codec_targets() {
-  return {codec_target("pi-codec", {"pi-cbor", "pi-frame", "pi-client", "pi-server"}, true),
-          codec_target("pi-cbor", {"pi-cbor"}, false),
-          codec_target("pi-frame", {"pi-frame"}, false),
-          codec_target("pi-envelope", {"pi-client", "pi-server"}, false),
-          codec_target("mux-codec", {"mux-client", "mux-host"}, true)};
+  Target walk = codec_target("pi-cbor", {"pi-cbor"}, check_walk);
+  walk.mutation_interval = 1024;
+  return {codec_target("pi-codec", {"pi-cbor", "pi-frame", "pi-client", "pi-server"},
+                       check_round_trips),
+          std::move(walk), codec_target("pi-frame", {"pi-frame"}, check_decoder),
+          codec_target("pi-envelope", {"pi-client", "pi-server"}, check_decoder),
+          codec_target("mux-codec", {"mux-client", "mux-host"}, check_round_trips)};
 }
 
 }  // namespace wireproof::fuzz

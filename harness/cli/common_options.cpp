@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <thread>
 
 #include "harness/core/files.h"
 #include "reports/console.h"
@@ -44,7 +45,7 @@ void LimitOptions::add_to(Command& command) {
   command.option("--limit", "NAME=N", settings, "Set a limit, such as maxFrameLength=1024");
 }
 
-Limits LimitOptions::read(const std::vector<LimitSpec>& known) const {
+Limits LimitOptions::read(std::span<const LimitSpec> known) const {
   Limits limits = Value::map();
   for (const std::string_view setting : settings) {
     const std::string_view name = setting.substr(0, setting.find('='));
@@ -66,7 +67,8 @@ Limits LimitOptions::read(const std::vector<LimitSpec>& known) const {
 }
 
 Limits LimitOptions::read(const Role& role) const {
-  std::vector<LimitSpec> known = role.protocol->client_messages->limits();
+  const std::span<const LimitSpec> of_messages = role.protocol->client_messages->limits();
+  std::vector<LimitSpec> known(of_messages.begin(), of_messages.end());
   for (const std::string_view name : role.capabilities) {
     if (std::ranges::find(known, name, &LimitSpec::name) == known.end())
       known.push_back({name, 0, UINT32_MAX});
@@ -93,6 +95,12 @@ int ReportOptions::deliver(const Report& report) const {
   if (report.count(Outcome::skip) == report.cases.size())
     throw Error("every case was skipped, so nothing was judged");
   return kExitOk;
+}
+
+std::size_t default_job_count() {
+  // More adapters than this cost more to start than they save.
+  constexpr unsigned kMost = 4;
+  return std::clamp(std::thread::hardware_concurrency(), 1U, kMost);
 }
 
 std::vector<std::string> layer_names() {

@@ -37,7 +37,7 @@ struct LimitOptions {
 
   void add_to(Command& command);
   // Throws Error on a name that is not in `known`, or an amount over its highest.
-  Limits read(const std::vector<LimitSpec>& known) const;
+  Limits read(std::span<const LimitSpec> known) const;
   // The limits of a role: those of its messages, and its own.
   Limits read(const Role& role) const;
 };
@@ -52,6 +52,7 @@ struct ReportOptions {
   int deliver(const Report& report) const;
 };
 
+std::size_t default_job_count();
 std::vector<std::string> layer_names();
 std::vector<std::string> protocol_names();
 

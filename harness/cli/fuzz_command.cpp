@@ -15,6 +15,7 @@ struct FuzzCommand {
   std::string target;
   double seconds = 0;
   std::uint64_t runs = UINT64_MAX;
+  std::uint64_t jobs = 0;
   std::uint64_t seed = std::random_device()();
   std::string engine;
   std::string fuzzer;
@@ -42,6 +43,7 @@ struct FuzzCommand {
             .seed = seed,
             .time = std::chrono::duration_cast<Clock::duration>(time),
             .most_runs = runs,
+            .jobs = jobs != 0 ? jobs : default_job_count(),
             .timeout = candidate.adapter_options().timeout,
             .repro = fmt::format("{} repro {{}}{}{}", shell_quote(program_name()),
                                  fuzzer.empty() ? "" : " --fuzzer " + shell_quote(fuzzer),
@@ -51,8 +53,11 @@ struct FuzzCommand {
   bool fuzz_adapter(const fuzz::CampaignOptions& options, const KnownFailures& known) const {
     if (!engine.empty() || !fuzzer.empty())
       throw Error("--engine and --fuzzer are for fuzzing in process: leave out -- COMMAND");
-    const auto subject = fuzz::adapter_subject(*options.target, candidate.adapter_options());
-    if (subject) return fuzz::run_campaign(options, *subject, known);
+    const fuzz::SubjectFactory make_subject = [&] {
+      return fuzz::adapter_subject(*options.target, candidate.adapter_options());
+    };
+    if (const auto subject = make_subject())
+      return fuzz::run_campaign(options, *subject, make_subject, known);
     if (options.target->codec == nullptr && options.target->scenario == nullptr) {
       throw Error(fmt::format("{} tests Wireproof's own code: leave out -- COMMAND", target));
     }
@@ -61,6 +66,7 @@ struct FuzzCommand {
   }
 
   bool fuzz_in_process(const fuzz::CampaignOptions& options, const KnownFailures& known) const {
+    if (jobs != 0) throw Error("--jobs is for fuzzing through an adapter: add -- COMMAND");
     const bool is_afl = engine == "afl";
     const std::string program =
         fuzzer.empty() ? fuzz::built_fuzzer_file(is_afl ? "wireproof-afl" : "wireproof-libfuzzer")
@@ -91,6 +97,10 @@ void add_fuzz_command(Command& program) {
   command.option("--time", "SECONDS", fuzz->seconds, "How long to search (default 60)")
       .between(0.001, 1e8);
   command.option("--runs", "N", fuzz->runs, "Stop after this many inputs").between(1, 1e15);
+  command
+      .option("--jobs,-j", "N", fuzz->jobs,
+              "Adapters to run at once (default: the cores, at most 4)")
+      .between(1, 256);
   command.option("--seed", "N", fuzz->seed, "The seed of the search (default: random)")
       .between(0, 9e15);
   command.option("--out", "DIR", fuzz->folder,

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <thread>
 
 #include "harness/cli/target_options.h"
 #include "harness/connect/connect_judge.h"
@@ -12,9 +11,6 @@
 
 namespace wireproof {
 namespace {
-
-// More adapters than this cost more to start than they save.
-constexpr unsigned kMostJobsByDefault = 4;
 
 struct RunCommand {
   std::vector<std::string> globs;
@@ -57,8 +53,7 @@ struct RunCommand {
   // One case at a time spares a running server, and shows which case it died in.
   std::size_t job_count() const {
     if (jobs != 0) return jobs;
-    if (!target.url.empty()) return 1;
-    return std::clamp(std::thread::hardware_concurrency(), 1U, kMostJobsByDefault);
+    return target.url.empty() ? default_job_count() : 1;
   }
 
   static void keep_own_protocol(const RunningServer& server, Selection& cases) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,16 +59,17 @@ class Layer {
   virtual ~Layer() = default;
 
   virtual std::string_view name() const = 0;
-  virtual std::vector<LimitSpec> limits() const { return {}; }
+  virtual std::span<const LimitSpec> limits() const { return {}; }
   // The longest payload that can be valid.
   virtual std::size_t max_payload(const Limits& limits) const = 0;
   // Null for a whole layer.
   virtual std::unique_ptr<Framer> framer(const Limits& /*limits*/) const { return nullptr; }
-  // The rule that a stream decoder breaks if it is right only for some chunkings.
+  // The rule that a stream decoder breaks if it is right only for some chunkings. Every stream
+  // layer has one.
   virtual std::string_view chunking_rule() const { return {}; }
   // The payload with its framing.
   virtual Bytes frame(std::string_view payload) const { return Bytes(payload); }
-  bool is_stream() const { return framer({}) != nullptr; }
+  bool is_stream() const { return !chunking_rule().empty(); }
 
   virtual Result<Value> decode(std::string_view payload, const Limits& limits) const = 0;
   // The same verdict as decode; a layer can give it without building the value.

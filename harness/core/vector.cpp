@@ -53,7 +53,7 @@ std::optional<std::size_t> size_field(const Value& json, std::string_view key) {
 Limits read_limits(const Value& json, const Layer& layer) {
   Limits limits = Value::map();
   if (!json.is_null() && !json.is_map()) throw Error("\"limits\" must be an object");
-  const std::vector<LimitSpec> specs = layer.limits();
+  const std::span<const LimitSpec> specs = layer.limits();
   for (const auto& [name, amount] : json.entries()) {
     const auto spec = std::ranges::find(specs, name, &LimitSpec::name);
     if (spec == specs.end())

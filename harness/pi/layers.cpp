@@ -1,5 +1,7 @@
 #include "harness/pi/layers.h"
 
+#include <array>
+
 #include "harness/core/text.h"
 #include "harness/pi/cbor.h"
 #include "harness/pi/cbor_text.h"
@@ -8,6 +10,8 @@
 
 namespace wireproof::pi {
 namespace {
+
+constexpr std::array kCborLimits = {kMaxDepth, kMaxContainerLength, kMaxByteLength};
 
 // Equal values, and `actual` is the shortest encoding of its own order of keys.
 bool same_but_for_key_order(const Layer& layer, std::string_view expected,
@@ -24,9 +28,7 @@ bool same_but_for_key_order(const Layer& layer, std::string_view expected,
 class CborLayer final : public Layer {
  public:
   std::string_view name() const override { return "pi-cbor"; }
-  std::vector<LimitSpec> limits() const override {
-    return {kMaxDepth, kMaxContainerLength, kMaxByteLength};
-  }
+  std::span<const LimitSpec> limits() const override { return kCborLimits; }
   std::size_t max_payload(const Limits& limits) const override { return kMaxByteLength.in(limits); }
   const Layer* carrier() const override { return this; }
 
@@ -59,7 +61,7 @@ class CborLayer final : public Layer {
 
 class FramedLayer : public Layer {
  public:
-  std::vector<LimitSpec> limits() const override { return {kMaxFrameLength}; }
+  std::span<const LimitSpec> limits() const override { return {&kMaxFrameLength, 1}; }
   std::size_t max_payload(const Limits& limits) const override {
     return kMaxFrameLength.in(limits);
   }

@@ -264,7 +264,7 @@ class ScriptParser {
   }
 
   static bool role_offers(const Role& role, std::string_view name) {
-    const std::vector<LimitSpec> limits = role.protocol->client_messages->limits();
+    const std::span<const LimitSpec> limits = role.protocol->client_messages->limits();
     return std::ranges::find(role.capabilities, name) != role.capabilities.end() ||
            std::ranges::find(limits, name, &LimitSpec::name) != limits.end();
   }
