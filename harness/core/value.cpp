@@ -89,7 +89,7 @@ Value& Value::operator=(Value other) noexcept {
   return *std::construct_at(this, std::move(other));
 }
 
-void Value::release() noexcept {
+[[gnu::flatten]] void Value::release() noexcept {
   if (kind_ == Kind::map) {
     std::destroy_at(&entries_);
   } else if (kind_ == Kind::array) {

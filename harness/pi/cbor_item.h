@@ -46,7 +46,8 @@ struct IgnoreSink {
 struct ValueSink {
   Value* value;
 
-  void visit(const CborItem& item) const {
+  // Inlined, the switch is decided at compile time.
+  [[gnu::always_inline, gnu::flatten]] void visit(const CborItem& item) const {
     switch (item.kind) {
       case Value::Kind::null:
         break;
@@ -74,7 +75,7 @@ struct ValueSink {
     }
   }
   ValueSink element(std::size_t /*index*/) const { return {&value->edit_items().emplace_back()}; }
-  ValueSink member(std::size_t /*index*/, const CborItem& key) const {
+  [[gnu::always_inline, gnu::flatten]] ValueSink member(std::size_t /*index*/, const CborItem& key) const {
     return {&value->edit_entries().emplace_back(KeyOnly{key.data}).value};
   }
   void close(Value::Kind /*kind*/) const {}
@@ -83,7 +84,7 @@ struct ValueSink {
   // Lets the entry be built in its place, with no move.
   struct KeyOnly {
     std::string_view key;
-    explicit operator Value::Entry() const { return {std::string(key), {}}; }
+    [[gnu::always_inline]] explicit operator Value::Entry() const { return {std::string(key), {}}; }
   };
 
   // A declared length alone must cost little, so believe no more than the input could hold.
@@ -98,14 +99,14 @@ struct BothSinks {
   [[no_unique_address]] First first;
   [[no_unique_address]] Second second;
 
-  void visit(const CborItem& item) const {
+  [[gnu::always_inline]] void visit(const CborItem& item) const {
     first.visit(item);
     second.visit(item);
   }
   auto element(std::size_t index) const {
     return both(first.element(index), second.element(index));
   }
-  auto member(std::size_t index, const CborItem& key) const {
+  [[gnu::always_inline]] auto member(std::size_t index, const CborItem& key) const {
     return both(first.member(index, key), second.member(index, key));
   }
   void close(Value::Kind kind) const {
