@@ -22,7 +22,7 @@ class Caller {
    */
   constructor({ url, serverId, limits }, emit) {
     this.emit = emit;
-    const transportFactory = createUnixTransportFactory({ path: url.slice("unix:".length) });
+    const transportFactory = createUnixTransportFactory({ path: url.slice("unix:".length), ...limits });
     this.client = new Client({ serverId, transportFactory, ...limits });
     this.client.onConnectionStateChange(({ state, error }) => {
       if (state === "connected") this.emit({ event: state });

@@ -8,7 +8,7 @@ import * as codec from "./codec.mjs";
 const CAPABILITIES = [
   ...Object.keys(codec.operations),
   ...["cbor-values", "maxDepth", "maxContainerLength", "maxByteLength", "maxFrameLength"],
-  ...["pi-server.start", "handshakeTimeoutMs", "pi-client.start", "coverage"],
+  ...["pi-server.start", "handshakeTimeoutMs", "maxPendingBytes", "pi-client.start", "coverage"],
 ];
 
 /** Loaded at their first operation, so that a run of the codec alone starts quickly. */

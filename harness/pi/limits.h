@@ -14,6 +14,8 @@ constexpr LimitSpec kMaxDepth = {"maxDepth", 64, 512};
 constexpr LimitSpec kMaxContainerLength = {"maxContainerLength", 1'000'000, UINT32_MAX};
 constexpr LimitSpec kMaxByteLength = {"maxByteLength", 16 << 20, UINT32_MAX};
 constexpr LimitSpec kMaxFrameLength = {"maxFrameLength", 16 << 20, UINT32_MAX};
+// The most output that may wait for one connection.
+constexpr LimitSpec kMaxPendingBytes = {"maxPendingBytes", UINT32_MAX, UINT32_MAX};
 
 struct CborLimits {
   std::size_t max_depth = kMaxDepth.standard;

@@ -37,7 +37,7 @@ std::optional<std::string> lane_of(EventKind kind, const Value& value) {
 Role server_role() {
   return {.name = "pi-server",
           .side = Side::server,
-          .capabilities = {"maxFrameLength", "handshakeTimeoutMs"},
+          .capabilities = {"maxFrameLength", "maxPendingBytes", "handshakeTimeoutMs"},
           .start_fields = Value::map({{"serverId", kServerId}}),
           .make_reference = make_reference_server,
           .make_replayer = make_server_replayer};
@@ -46,7 +46,7 @@ Role server_role() {
 Role client_role() {
   return {.name = "pi-client",
           .side = Side::client,
-          .capabilities = {"maxFrameLength"},
+          .capabilities = {"maxFrameLength", "maxPendingBytes"},
           .start_fields = Value::map({{"serverId", kServerId}}),
           .make_reference = make_reference_client,
           .make_replayer = make_client_replayer};

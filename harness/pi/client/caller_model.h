@@ -77,6 +77,7 @@ struct Attempt {
   bool said_hello = false;
   bool greeted = false;
   bool got_early_data = false;
+  bool may_overflow = false;  // the client has a call to send, and only a small buffer
   bool muted = false;
   bool closed = false;  // by either side
   bool reported_up = false;
@@ -92,7 +93,13 @@ struct Attempt {
   // The routes that the client may hold, oldest first, each with the moment at which it was sent.
   std::deque<std::pair<Moment, Value>> routes{{0, Value()}};
 
-  bool may_be_down() const { return ending || got_early_data; }
+  // What lets the client end the connection, though nothing obliges it to.
+  std::optional<Ending> excuse() const {
+    if (got_early_data) return Ending{"pi.client.handshake", "early data"};
+    if (may_overflow) return Ending{"pi.client.disconnect", "an overflow of its buffer"};
+    return std::nullopt;
+  }
+  bool may_be_down() const { return ending || excuse(); }
 };
 
 }  // namespace wireproof::pi::caller

@@ -74,7 +74,7 @@ Verdict CallerWatch::on_disconnected(const Value& report) {
   Attempt& attempt = attempts_.back();
   if (!attempt.may_be_down()) return gave_up(attempt, "the client dropped the connection");
   attempt.reported_down = true;
-  if (attempt.got_early_data) end(attempt, {"pi.client.handshake", "early data"});
+  if (const std::optional<Ending> excuse = attempt.excuse()) end(attempt, *excuse);
   if (attempt.ending->needs_code && report["code"].text() != attempt.hello_error_code) {
     return Complaint{"pi.client.handshake",
                      fmt::format("the client did not report the code of the hello_error, {}",

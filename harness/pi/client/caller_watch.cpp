@@ -18,7 +18,8 @@ constexpr std::size_t kRoomForIds = 256;
 
 CallerWatch::CallerWatch(const Value& start)
     : server_id_(start["serverId"].text()),
-      max_frame_length_(kMaxFrameLength.in(start["limits"])) {}
+      max_frame_length_(kMaxFrameLength.in(start["limits"])),
+      has_small_buffer_(start["limits"].has(kMaxPendingBytes.name)) {}
 
 Verdict CallerWatch::observe(const Observation& observation) {
   ++now_;
@@ -82,6 +83,7 @@ void CallerWatch::on_call(const Value& command) {
   if (!call.born_aborted && call.fit != Call::Fit::never) unsent_.push_back(&call);
   if (attempts_.empty() || !attempts_.back().reported_up) return;
   call.due_on = attempts_.size() - 1;
+  attempts_.back().may_overflow = has_small_buffer_;
   if (call.fit != Call::Fit::surely)
     attempts_.back().suspect = {"pi.client.oversize-request", "a call that it cannot send", now_};
 }

@@ -56,6 +56,7 @@ class CallerWatch {
 
   std::string server_id_;
   std::size_t max_frame_length_;
+  bool has_small_buffer_;
   Moment now_ = 0;
   // Set for good once the right behaviour cannot be known. The wire is still judged.
   bool blind_ = false;

@@ -139,7 +139,7 @@ Verdict CallerWatch::on_client_event(Attempt& attempt, const Observation& observ
   if (observation.kind == EventKind::close) {
     attempt.closed = true;
     if (!attempt.may_be_down()) return gave_up(attempt, "the client closed the connection");
-    if (!attempt.ending) end(attempt, {"pi.client.handshake", "early data"});
+    if (!attempt.ending) end(attempt, *attempt.excuse());
   } else if (observation.kind == EventKind::invalid) {
     // A client that gives up may stop at any byte.
     if (observation.fault.rule == "pi.frame.truncated") return std::nullopt;

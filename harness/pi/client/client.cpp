@@ -21,7 +21,8 @@ class Client final : public Endpoint {
   Client(const Value& start, Outbox& outbox)
       : outbox_(outbox),
         server_id_(start["serverId"].text()),
-        max_frame_length_(kMaxFrameLength.in(start["limits"])) {}
+        max_frame_length_(kMaxFrameLength.in(start["limits"])),
+        max_pending_bytes_(kMaxPendingBytes.in(start["limits"])) {}
 
   void on_event(ConnectionId id, const Event& event) override {
     if (!connection_ || connection_->id != id) return;
@@ -81,8 +82,9 @@ class Client final : public Endpoint {
 
   bool send(const Value& message) {
     Result<Bytes> frame = encode_message(Side::client, message, max_frame_length_);
-    if (frame) outbox_.send(connection_->id, Event::data(std::move(*frame)));
-    return frame.has_value();
+    if (!frame || frame->size() > max_pending_bytes_) return false;
+    outbox_.send(connection_->id, Event::data(std::move(*frame)));
+    return true;
   }
 
   void connect() {
@@ -217,6 +219,7 @@ class Client final : public Endpoint {
   Outbox& outbox_;
   std::string server_id_;
   std::size_t max_frame_length_;
+  std::size_t max_pending_bytes_;
   std::optional<Connection> connection_;
   std::uint64_t ids_used_ = 0;
 };

@@ -51,7 +51,8 @@ Verdict CallWatch::on_request(const Value& request, std::size_t size) {
   call.pipelined = !greeted_;
   call.may_be_duplicate = namesakes.size() > 1;
   const std::size_t longest = call.op == Op::fill ? size + call.count : size;
-  call.may_overflow = context_.fixture && longest + kRoomForErrorText > context_.max_frame_length;
+  call.may_overflow = context_.fixture && (context_.has_small_buffer ||
+                                           longest + kRoomForErrorText > context_.max_frame_length);
   register_call(call);
   context_.note(Context::request, {static_cast<std::size_t>(call.op), call.target.is_route(),
                                    call.may_run, call.may_be_duplicate, state()});

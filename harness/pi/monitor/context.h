@@ -15,6 +15,7 @@ struct Context {
   Moment now = 0;
   std::string server_id{};  // empty if it is not known beforehand
   std::size_t max_frame_length = 0;
+  bool has_small_buffer = false;  // so any output may be too much
   bool has_short_timer = false;
   bool stopping = false;
   // It turns false for good when a client does something whose effect on the fixture cannot be

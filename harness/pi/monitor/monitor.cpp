@@ -13,6 +13,7 @@ class WireMonitor final : public Monitor {
   explicit WireMonitor(const MonitorConfig& config)
       : context_{.server_id = config.start["serverId"].text(),
                  .max_frame_length = kMaxFrameLength.in(config.start["limits"]),
+                 .has_small_buffer = config.start["limits"].has(kMaxPendingBytes.name),
                  .has_short_timer = config.start["limits"].has("handshakeTimeoutMs"),
                  .fixture = config.fixture,
                  .note_feature = config.note_feature},

@@ -12,6 +12,7 @@ Server::Server(const Value& start, Outbox& outbox, Application& application, Tas
               [this](ConnectionId id, const Scope* route) { announce(id, route); }),
       server_id_(start["serverId"].text()),
       max_frame_length_(kMaxFrameLength.in(start["limits"])),
+      max_pending_bytes_(kMaxPendingBytes.in(start["limits"])),
       handshake_timeout_(kHandshakeTimeout.in(start["limits"])) {
   if (!is_server_id(server_id_)) throw Error("serverId must be a lower-case UUID of version 4");
 }
@@ -85,7 +86,7 @@ void Server::dispatch(ConnectionId id, Connection& connection, Value message) {
 void Server::send(ConnectionId id, const Value& message) {
   if (!find_open(id)) return;
   Result<Bytes> frame = encode_message(Side::server, message, max_frame_length_);
-  if (!frame) return close(id);
+  if (!frame || frame->size() > max_pending_bytes_) return close(id);
   outbox_.send(id, Event::data(std::move(*frame)));
 }
 

@@ -78,6 +78,7 @@ class Server final : public Endpoint {
   Router router_;
   std::string server_id_;
   std::size_t max_frame_length_;
+  std::size_t max_pending_bytes_;
   std::chrono::milliseconds handshake_timeout_;
   std::map<ConnectionId, Connection> connections_;
   std::unordered_map<CallId, Call> calls_;

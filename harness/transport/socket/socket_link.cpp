@@ -66,7 +66,7 @@ void SocketLink::emit(Event event) {
 }
 
 void SocketLink::read() {
-  if (!begun_ || reading_ || peer_closed_ || !stream_.is_open()) return;
+  if (!begun_ || reading_ || muted_ || peer_closed_ || !stream_.is_open()) return;
   if (!closing_ && (paused_ || backlog_ > backlog_limit_)) return;
   reading_ = true;
   if (read_buffer_.empty()) read_buffer_.resize(kFirstReadSize);
@@ -94,7 +94,7 @@ void SocketLink::send(Event event) {
   if (event.kind == EventKind::close) {
     close_when_written();
   } else if (event.kind == EventKind::mute) {
-    pause(true);
+    muted_ = true;
     watch_for_hangup();
   } else if (event.kind == EventKind::data) {
     backlog_ += event.bytes.size();
@@ -111,7 +111,8 @@ void SocketLink::send(Event event) {
 // Asio has no wait for a TCP peer's FIN behind unread bytes.
 void SocketLink::watch_for_hangup() {
   pollfd hangup{.fd = stream_.native_handle(), .events = POLLRDHUP};
-  if (!stream_.is_open() || ::poll(&hangup, 1, 0) > 0) return pause(false);
+  muted_ = stream_.is_open() && ::poll(&hangup, 1, 0) <= 0;
+  if (!muted_) return read();
   loop_.after(kHangupPoll, [self = shared_from_this()] { self->watch_for_hangup(); });
 }
 
@@ -212,7 +213,14 @@ void SocketLink::close_when_written() {
 }
 
 // Closing with bytes unread would reset the connection, and could destroy what was just written.
+// Only a muted link means to.
 void SocketLink::finish_writing() {
+  if (muted_) {
+    return loop_.post([self = shared_from_this()] {
+      self->emit(Event::close());
+      self->abort();
+    });
+  }
   if (peer_closed_ || (::shutdown(stream_.native_handle(), SHUT_WR) != 0 && errno == ENOTSOCK))
     abort();
 }

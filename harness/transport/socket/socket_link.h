@@ -62,6 +62,7 @@ class SocketLink final : public Link, public std::enable_shared_from_this<Socket
   bool held_ = false;
   bool has_paused_ = false;
   bool paused_ = false;
+  bool muted_ = false;
   bool reading_ = false;
   bool write_waiting_ = false;
   bool closing_ = false;
