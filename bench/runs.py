@@ -26,7 +26,7 @@ from measuring import (
 )
 
 ROUNDS = 3
-SECONDS = 6
+SECONDS = 10
 ADAPTER = UPSTREAM / "adapter"
 KNOWN: list[Word] = ["--known-failures", UPSTREAM / "known-failures.txt"]
 
@@ -52,6 +52,7 @@ def suite() -> None:
         [100 * run.own_cpu_seconds / run.cpu_seconds for run in runs],
         "%",
     )
+    show("  the adapters' CPU time", [run.cpu_seconds - run.own_cpu_seconds for run in runs], "s")
     one_case = [PROGRAM, "run", "pi/server/cancel/running", "--", PROGRAM, "adapter"]
     show("one case on the reference", [1000 * measure(*one_case).seconds for _ in range(11)], "ms")
 
@@ -65,9 +66,9 @@ def empty_maps(folder: Path) -> None:
     print(f"upstream {theirs.cpu_seconds:.1f} s and {theirs.mebibytes} MiB", flush=True)
 
 
-def campaign(target: str, *adapter: Word) -> tuple[int, float]:
+def campaign(target: str, *words: Word) -> tuple[int, float]:
     with tempfile.TemporaryDirectory() as out:
-        measure(PROGRAM, "fuzz", target, "--time", SECONDS, "--out", out, *KNOWN, "--", *adapter)
+        measure(PROGRAM, "fuzz", target, "--time", SECONDS, "--out", out, *KNOWN, *words)
         record = json.loads((Path(out) / "campaign.json").read_text())
     return record["executions"], record["seconds"]
 
@@ -115,7 +116,7 @@ def stateful_message_rate() -> float:
             "--import",
             "./bench/count_messages.mjs",
         ]
-        _, seconds = campaign("pi-server", *counter, ADAPTER)
+        _, seconds = campaign("pi-server", "--jobs", 1, "--", *counter, ADAPTER)
         return sum(map(int, counts.read().split())) / seconds
 
 
@@ -141,6 +142,8 @@ def libfuzzer_rate(program: str) -> float:
         ROOT / program,
         f"-max_total_time={SECONDS}",
         "-print_final_stats=1",
+        # The default, unless a program has its own mutator.
+        "-len_control=100",
     ]
     with tempfile.TemporaryDirectory() as folder:
         log = subprocess.run(
@@ -160,7 +163,12 @@ def main() -> None:
     )
     show_ratio(
         "differential fuzzing, to a lock-step loop",
-        lambda: truediv(*campaign("pi-codec", ADAPTER)),
+        lambda: truediv(*campaign("pi-codec", "--", ADAPTER)),
+        lock_step_rate,
+    )
+    show_ratio(
+        "  with one job, so with large inputs only",
+        lambda: truediv(*campaign("pi-codec", "--jobs", 1, "--", ADAPTER)),
         lock_step_rate,
     )
     show_ratio("stateful fuzzing, to a bare client loop", stateful_message_rate, bare_client_rate)

@@ -28,7 +28,7 @@ class CodecSubject final : public AdapterSubject {
     });
   }
 
-  std::size_t batch_size() const override { return 256; }
+  std::size_t batch_size() const override { return 1024; }
   std::string_view extension() const override { return ".jsonl"; }
 
   std::vector<Execution> execute(std::span<const Bytes> inputs) override {

@@ -46,7 +46,7 @@ class RoleSubject final : public AdapterSubject {
         .delivery = script.deliveries.at(0),
         .note_feature = [&](std::uint32_t feature) { execution.features.push_back(feature); }};
     std::optional<Defect> defect =
-        play_on_adapter(judge_.adapter(), script, script.limits, options);
+        play_on_adapter(judge_.adapter(), script, script.limits, options).defect;
     if (!defect) return execution;
     const std::string cause = defect->outcome == Outcome::crash
                                   ? "crash/" + crash_slug(*defect)

@@ -10,8 +10,7 @@ constexpr std::size_t kMostBatchBytes = 1U << 20U;
 constexpr std::size_t kMostUnexplainedInputs = 4096;
 constexpr std::chrono::seconds kSlowBatch(1);
 constexpr std::size_t kLargestSmallInput = 256;
-// Enough for a length that no longer fits into its head.
-constexpr std::size_t kRoomInSmallInputs = 26;
+constexpr std::size_t kRoomInSmallInputs = 4;
 
 }  // namespace
 

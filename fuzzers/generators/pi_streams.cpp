@@ -72,7 +72,8 @@ class StreamBuilder {
   StreamBuilder(Choices& choices, const Layer& layer) : choices_(choices), layer_(layer) {}
 
   Vector build() {
-    for (std::size_t left = choices_.between(1, 4); left > 0; --left) add_frame();
+    for (std::size_t left = choices_.between(1, choices_.within_room(8) / 2); left > 0; --left)
+      add_frame();
     constexpr std::array kEndings = {&StreamBuilder::end_cleanly, &StreamBuilder::end_cleanly,
                                      &StreamBuilder::end_inside_frame,
                                      &StreamBuilder::end_with_bad_frame};

@@ -169,7 +169,7 @@ double random_fraction(Choices& choices) {
 }
 
 Value random_value(Choices& choices, const ValueOptions& options) {
-  std::size_t budget = 40;
+  std::size_t budget = choices.within_room(40);
   return random_tree(choices, options, 0, budget);
 }
 

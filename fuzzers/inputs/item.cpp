@@ -12,6 +12,7 @@ namespace {
 using pi::Major;
 
 constexpr std::size_t kDeepestItem = 600;
+constexpr std::size_t kMostPartsReserved = 64;
 
 bool take_head(std::string_view& rest, Item& item) {
   if (rest.empty()) return false;
@@ -41,6 +42,7 @@ bool take_item(std::string_view& rest, Item& item, std::size_t depth) {
     rest.remove_prefix(item.argument);
     return true;
   }
+  item.parts.reserve(std::min<std::size_t>(item.argument * item.stride(), kMostPartsReserved));
   for (std::size_t left = item.argument * item.stride(); left > 0; --left) {
     if (!take_item(rest, item.parts.emplace_back(), depth + 1)) return false;
   }

@@ -74,7 +74,8 @@ void widen_head(Site site) {
 void nest(Site site) {
   Choices& choices = site.choices;
   const std::size_t maps = choices.below(3);
-  for (std::size_t left = 1 + choices.below(choices.one_in(4) ? 4 : 66); left > 0; --left) {
+  for (std::size_t left = 1 + choices.below(choices.within_room(choices.one_in(4) ? 4 : 66));
+       left > 0; --left) {
     Item outer{choices.below(2) < maps ? Major::map : Major::array};
     if (outer.is_map()) outer.parts.push_back(text_item("a"));
     outer.parts.push_back(std::move(site.item));

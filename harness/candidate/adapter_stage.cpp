@@ -64,13 +64,14 @@ void AdapterStage::send_command(const Value& command) {
   adapter_.call(overlaid(command, Value::map({{"op", prefix_ + command["op"].text()}})));
 }
 
-std::optional<Defect> play_on_adapter(Adapter& adapter, const Script& script, const Limits& limits,
-                                      const PlayOptions& options) {
-  std::optional<Defect> defect;
+Playback play_on_adapter(Adapter& adapter, const Script& script, const Limits& limits,
+                         const PlayOptions& options) {
+  Playback playback;
+  std::optional<Defect>& defect = playback.defect;
   adapter.process().forget_errors();
   try {
     AdapterStage stage(adapter, *script.role, limits);
-    defect = play(script, stage, options).defect;
+    playback = play(script, stage, options);
     stage.stop();
   } catch (const CandidateFailure& failure) {
     // A death closes the sockets first, so it explains whatever the script saw.
@@ -83,7 +84,7 @@ std::optional<Defect> play_on_adapter(Adapter& adapter, const Script& script, co
     }
   }
   if (defect) defect->standard_error = adapter.process().error_tail();
-  return defect;
+  return playback;
 }
 
 }  // namespace wireproof

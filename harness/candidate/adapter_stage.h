@@ -28,7 +28,7 @@ class AdapterStage final : public SocketStage {
 
 // Starts an endpoint, plays the script on it and stops it. A crash or a hang at any point is in the
 // defect, and leaves the adapter not running.
-std::optional<Defect> play_on_adapter(Adapter& adapter, const Script& script, const Limits& limits,
-                                      const PlayOptions& options);
+Playback play_on_adapter(Adapter& adapter, const Script& script, const Limits& limits,
+                         const PlayOptions& options);
 
 }  // namespace wireproof

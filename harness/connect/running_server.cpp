@@ -116,7 +116,7 @@ std::optional<Defect> RunningServer::judge(EventLoop& loop, const Script& script
                                            const Value& variables) const {
   return judge_script(script, Value::map(), [&](const Limits& /*limits*/, Delivery delivery) {
     MaskingStage stage(loop, role_, overlaid(facts_, variables), options_.timeout, secrets_);
-    return play(script, stage, {.delivery = delivery, .fixture = false}).defect;
+    return play(script, stage, {.delivery = delivery, .fixture = false});
   });
 }
 

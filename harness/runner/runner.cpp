@@ -3,8 +3,8 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <atomic>
 #include <climits>
+#include <deque>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
@@ -27,9 +27,9 @@ bool is_batched(const Case* each) {
 }
 
 // Huge vectors come first, so that the jobs end together.
-std::vector<Batch> make_batches(const Selection& cases, bool keeps_order) {
-  std::vector<Batch> batches;
-  std::vector<Batch> later;
+std::deque<Batch> make_batches(const Selection& cases, bool keeps_order) {
+  std::deque<Batch> batches;
+  std::deque<Batch> later;
   for (Batch rest = cases; !rest.empty();) {
     const Batch window = rest.first(std::min(rest.size(), kBatchSize));
     const auto size = std::ranges::find_if_not(window, is_batched) - window.begin();
@@ -62,10 +62,10 @@ class Run {
     const auto start = std::chrono::steady_clock::now();
     {
       std::vector<std::jthread> other_jobs;
-      for (std::size_t i = 1; i < std::min(options_.jobs, batches_.size()); ++i) {
-        other_jobs.emplace_back([this] { work(); });
-      }
-      work();
+      const std::size_t jobs = std::min(options_.jobs, batches_.size());
+      for (std::size_t job = 1; job < jobs; ++job)
+        other_jobs.emplace_back([this, job] { work(job); });
+      work(0);
     }
     if (error_) std::rethrow_exception(error_);
     for (const Case* each : cases_) {
@@ -82,15 +82,25 @@ class Run {
   // Takes a job out of the middle of its batch.
   struct Stopped {};
 
-  void work() {
+  // Jobs work from both ends, so that each adapter has fewer kinds of case to load and warm up for.
+  Batch take_batch(std::size_t job) {
+    const std::scoped_lock lock(mutex_);
+    if (stopping_ || batches_.empty()) return {};
+    const bool takes_last = job % 2 == 1 && !options_.fail_fast;
+    const Batch batch = takes_last ? batches_.back() : batches_.front();
+    takes_last ? batches_.pop_back() : batches_.pop_front();
+    return batch;
+  }
+
+  void work(std::size_t job) {
     try {
       const std::unique_ptr<Judge> judge = make_judge_();
       {
         const std::scoped_lock lock(mutex_);
         report_.candidate = judge->candidate_name();
       }
-      for (std::size_t next = 0; !stopping_ && (next = next_batch_++) < batches_.size();) {
-        judge->judge(batches_[next], [this](const Case& judged, CaseResult result) {
+      for (Batch batch; !(batch = take_batch(job)).empty();) {
+        judge->judge(batch, [this](const Case& judged, CaseResult result) {
           record(judged, std::move(result));
         });
       }
@@ -124,9 +134,8 @@ class Run {
   const Selection& cases_;
   const JudgeFactory& make_judge_;
   const RunOptions& options_;
-  std::vector<Batch> batches_;
-  std::atomic<std::size_t> next_batch_ = 0;
-  std::atomic<bool> stopping_ = false;
+  std::deque<Batch> batches_;
+  bool stopping_ = false;
   std::mutex mutex_;
   std::unordered_map<const Case*, CaseResult> results_;
   std::size_t timeouts_in_a_row_ = 0;

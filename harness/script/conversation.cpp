@@ -61,10 +61,11 @@ void Conversation::send(ConnectionId connection, Event event) {
     event =
         Event::data(protocol_.messages_from(opposite(candidate_)).encode_unchecked(event.value));
   }
-  const bool joins = delivery_ == Delivery::joined && event.kind >= EventKind::data &&
-                     event.kind <= EventKind::pong;
+  const bool joins = event.kind >= EventKind::data && event.kind <= EventKind::pong;
   if (!joins || held_ != connection) release_held();
-  if (joins && !held_) stage_.hold(held_.emplace(connection), true);
+  had_sends_to_join_ |= held_.has_value();
+  if (joins && !std::exchange(held_, connection) && delivery_ == Delivery::joined)
+    stage_.hold(connection, true);
   reader_.read(connection, opposite(candidate_), event);
   stage_.send(connection, std::move(event));
 }
@@ -151,7 +152,8 @@ void Conversation::receive_what_is_ready() {
 }
 
 void Conversation::release_held() {
-  if (held_) stage_.hold(*std::exchange(held_, std::nullopt), false);
+  const std::optional<ConnectionId> held = std::exchange(held_, std::nullopt);
+  if (held && delivery_ == Delivery::joined) stage_.hold(*held, false);
 }
 
 void Conversation::fail_waiting(std::span<const Expectation> expectations,

@@ -33,6 +33,7 @@ class Conversation {
   const std::string& blamed() const { return rule_; }
   Defect defect(Outcome outcome, std::string message) const;
   const std::optional<Defect>& first_warning() const { return first_warning_; }
+  bool had_sends_to_join() const { return had_sends_to_join_; }
   std::vector<TranscriptLine> transcript() const { return log_.transcript(names_); }
 
  private:
@@ -55,7 +56,8 @@ class Conversation {
   std::vector<std::string> names_;
   std::map<std::string, ConnectionId> ids_;
   std::vector<Progress> progress_;
-  std::optional<ConnectionId> held_;
+  std::optional<ConnectionId> held_;  // or would be, if the delivery were joined
+  bool had_sends_to_join_ = false;
   std::string rule_;
   std::optional<Defect> first_warning_;
 };

@@ -40,7 +40,7 @@ class Player {
       throw Error(fmt::format("{}:{}: {} (in case {})", file_, line_, error.what(), script_.id));
     }
     if (defect) defect->transcript = conversation_.transcript();
-    return {std::move(defect), scope_.variables()};
+    return {std::move(defect), scope_.variables(), conversation_.had_sends_to_join()};
   }
 
  private:
@@ -208,11 +208,15 @@ std::optional<Defect> judge_script(const Script& script, const Limits& timers,
   for (auto& [name, amount] : patient_timers.edit_entries())
     amount = amount.integer() * kPatientTimerFactor;
   std::optional<Defect> warning;
+  bool joined_is_whole = false;
   for (const Delivery delivery : script.deliveries) {
-    std::optional<Defect> defect = play_once(overlaid(script.limits, timers), delivery);
+    if (delivery == Delivery::joined && joined_is_whole) continue;
+    Playback playback = play_once(overlaid(script.limits, timers), delivery);
+    std::optional<Defect>& defect = playback.defect;
+    joined_is_whole |= delivery == Delivery::whole && !defect && !playback.had_sends_to_join;
     // On a busy machine a short timer can run out before Wireproof has done its part.
     if (defect && defect->outcome != Outcome::crash && !timers.entries().empty()) {
-      defect = play_once(overlaid(script.limits, patient_timers), delivery);
+      defect = play_once(overlaid(script.limits, patient_timers), delivery).defect;
     }
     if (!defect) continue;
     if (delivery != Delivery::whole) defect->delivery = name_of(delivery);
@@ -226,7 +230,7 @@ std::optional<Defect> judge_script(const Script& script, const Limits& timers,
 std::optional<Defect> judge_script_in_memory(const Script& script, const EndpointFactory& make) {
   return judge_script(script, script.timers, [&](const Limits& limits, Delivery delivery) {
     MemoryStage stage(*script.role, limits, make);
-    return play(script, stage, {.delivery = delivery}).defect;
+    return play(script, stage, {.delivery = delivery});
   });
 }
 

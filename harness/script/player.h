@@ -16,15 +16,16 @@ struct PlayOptions {
 };
 
 struct Playback {
-  std::optional<Defect> defect;
-  Value variables;  // as they were at the end
+  std::optional<Defect> defect{};
+  Value variables{};  // as they were at the end
+  bool had_sends_to_join = false;
 };
 
 // Plays the script once, under the protocol's monitor. Throws Error if the script is at fault.
 Playback play(const Script& script, Stage& stage, const PlayOptions& options = {});
 
 // One play on a fresh stage that has these limits.
-using PlayOnce = std::function<std::optional<Defect>(const Limits& limits, Delivery delivery)>;
+using PlayOnce = std::function<Playback(const Limits& limits, Delivery delivery)>;
 
 // Plays the script in each of its deliveries, and gives the first failure, or else the first
 // warning. `timers` are those of the script's that the candidate can take.
