@@ -50,6 +50,26 @@ def test_the_reference_has_no_finding(fuzz, reference, tmp_path, target, runs):
     assert record["samples"][-1]["coverage"] > 0
 
 
+def test_the_second_job_keeps_its_inputs_small(fuzz, program, tmp_path):
+    logged = ["--", "sh", "-c", f'tee {tmp_path}/$$.log | "$0" adapter', program]
+    fuzz("pi-cbor", 2000, "--jobs", 2, *logged, status=0)
+    longest = [
+        max(len(json.loads(line).get("hex", "")) // 2 for line in log.read_text().splitlines())
+        for log in tmp_path.glob("*.log")
+    ]
+    assert len(longest) == 2
+    assert 0 < min(longest) <= 256 < max(longest)
+
+
+@pytest.mark.parametrize(("later", "status"), [('exec "$@"', 1), ("exit 3", 2)])
+def test_what_only_another_job_meets_is_reported(cli, program, faulty, tmp_path, later, status):
+    first_is_right = f'mkdir {tmp_path}/first && exec "$0" adapter; {later}'
+    adapter = ["--", "sh", "-c", first_is_right, program, *faulty("tag")[1:]]
+    options = ["--jobs", 2, "--seed", 1, "--runs", 20_000, "--out", tmp_path / "out"]
+    done = cli("fuzz", "pi-cbor", *options, *adapter, status=status)
+    assert ("pi.cbor.no-tags" in done.stdout) if status == 1 else ("status 3" in done.stderr)
+
+
 def test_two_faults_give_small_findings_that_become_cases(fuzz, cli, faulty, reference, tmp_path):
     _, findings = fuzz("pi-cbor", 4000, *faulty("text", "tag"), status=1)
     by_rule = {case_of(finding)["rules"][0]: finding for finding in findings}

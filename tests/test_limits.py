@@ -119,6 +119,14 @@ def test_wire_bytes_past_a_limit(capped, tmp_path, layer, start, rule):
     assert rule in capped("decode", layer, tmp_path / "wire", status=1)
 
 
+def test_a_tag_as_a_key_does_not_make_decode_build_the_value(capped, tmp_path):
+    maps = b"\x9a\x00\x0f\x42\x40" + b"\xa0" * 10**6
+    (tmp_path / "wire").write_bytes(b"\xa2\x61a\xa1\x61b\x84" + maps * 4 + b"\x64$map\xa0")
+    output = capped("decode", "pi-cbor", tmp_path / "wire", status=0, mebibytes=64)
+    assert output.startswith('{"$map":[["a",{"b":[[{},{},')
+    assert output.endswith('{}]]}],["$map",{}]]}\n')
+
+
 def test_an_endless_line_of_a_trace(capped):
     assert "128 MiB" in capped("check", "/dev/zero", status=2, mebibytes=512)
 

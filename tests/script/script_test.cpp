@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "harness/core/json.h"
+#include "harness/script/memory_stage.h"
 #include "harness/script/player.h"
 #include "harness/script/scope.h"
 
@@ -32,6 +33,25 @@ bool pattern_matches(std::string_view pattern, std::string_view json) {
   const Script script{.role = &find_role("pi-server")};
   Value::Map captures;
   return matches(Scope(script, {}).resolve(parse_pattern(pattern), {}), parse_json(json), captures);
+}
+
+std::vector<Delivery> deliveries_played(const std::string& lines) {
+  const std::string text = kHeader + lines;
+  const Script script = parse_scripts(text, "f").at(0);
+  std::vector<Delivery> played;
+  EXPECT_FALSE(judge_script(script, {}, [&](const Limits& limits, Delivery delivery) {
+    played.push_back(delivery);
+    MemoryStage stage(*script.role, limits, {});
+    return play(script, stage, {.delivery = delivery});
+  }));
+  return played;
+}
+
+TEST(Script, IsPlayedJoinedOnlyIfThatDiffers) {
+  using enum Delivery;
+  EXPECT_EQ(deliveries_played("use handshake\nuse roundtrip\n"), std::vector({whole, split}));
+  EXPECT_EQ(deliveries_played("> $hello\nuse roundtrip\n"), std::vector({whole, split, joined}));
+  EXPECT_EQ(deliveries_played("deliver joined\nuse handshake\n"), std::vector({joined}));
 }
 
 TEST(Pattern, MatchesExactlyUnlessOpen) {
