@@ -11,6 +11,7 @@ const CATCHES = ["fail", "crash", "timeout", "warn"];
 // Many mutants hang, so the first wait is short. A second, as long as that of any run, must confirm it.
 const FIRST_WAIT = 1.5;
 const SECOND_WAIT = 10;
+// For the run with no mutant, which counts what it reaches.
 const PATIENT_WAIT = 90;
 
 /** @typedef {{id: string, outcome: string}} Catch */
@@ -82,8 +83,7 @@ export const reachedBy = (group) =>
 /** @type {(mutant: string, groups: string[]) => Catch | undefined} */
 export function tryMutant(mutant, groups) {
   const env = { __STRYKER_ACTIVE_MUTANT__: mutant };
-  if (groups.some(isSlow)) return firstCatch(groups, PATIENT_WAIT, env);
-  const caught = firstCatch(groups, FIRST_WAIT, env);
+  const caught = firstCatch(groups, groups.some(isSlow) ? SECOND_WAIT : FIRST_WAIT, env);
   if (caught?.outcome !== "timeout" && caught?.outcome !== "no-start") return caught;
   return firstCatch([caught.id], SECOND_WAIT, env) ?? firstCatch(groups, SECOND_WAIT, env);
 }

@@ -1,4 +1,5 @@
 // The application behind the server under test, as docs/pi-server.md describes it.
+import { setImmediate } from "node:timers/promises";
 import { ServerError, SessionNotFoundError } from "@earendil-works/pi-server";
 
 /** @typedef {import("@earendil-works/pi-server").RoutedServerServiceAttachment} Endpoint */
@@ -38,6 +39,8 @@ export class Fixture {
 
   /** @param {{ id: string }} metadata */
   async openSession({ id }) {
+    // A real session is read from storage, so two connections can be opening it at once.
+    await setImmediate();
     const end = this.#gate(`end:${id}`);
     return {
       terminated: end.opened,
