@@ -142,6 +142,7 @@ def libfuzzer_rate(program: str) -> float:
         ROOT / program,
         f"-max_total_time={SECONDS}",
         "-print_final_stats=1",
+        "-entropic_scale_per_exec_time=1",
         # The default, unless a program has its own mutator.
         "-len_control=100",
     ]

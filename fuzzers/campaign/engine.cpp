@@ -79,6 +79,7 @@ class EngineCampaign {
                          fmt::format("-max_len={}", kLongestEngineInput),
                          fmt::format("-artifact_prefix={}/", crashes_.string()),
                          "-dict=" + dictionary_,
+                         "-entropic_scale_per_exec_time=1",
                          "-print_final_stats=1",
                          "-report_slow_units=100000",
                          "-print_funcs=0"};
