@@ -20,9 +20,9 @@ def faulty(root, program):
 def fuzz(cli, tmp_path):
     """Runs a seeded campaign, and gives its output and its findings."""
 
-    def run(target, runs, *arguments, status):
+    def run(target, runs, *arguments, status, jobs=1):
         out = tmp_path / "out"
-        words = ["fuzz", target, "--seed", 1, "--runs", runs, "--out", out, *arguments]
+        words = ["fuzz", target, "--seed", 1, "--runs", runs, "-j", jobs, "--out", out, *arguments]
         return cli(*words, status=status).stdout, sorted((out / "findings").iterdir())
 
     return run
@@ -44,7 +44,7 @@ def case_of(finding):
     ],
 )
 def test_the_reference_has_no_finding(fuzz, reference, tmp_path, target, runs):
-    assert fuzz(target, runs, *reference, status=0)[1] == []
+    assert fuzz(target, runs, *reference, status=0, jobs=3)[1] == []
     record = json.loads((tmp_path / "out/campaign.json").read_text())
     assert record["executions"] == runs
     assert record["samples"][-1]["coverage"] > 0
@@ -52,7 +52,7 @@ def test_the_reference_has_no_finding(fuzz, reference, tmp_path, target, runs):
 
 def test_the_second_job_keeps_its_inputs_small(fuzz, program, tmp_path):
     logged = ["--", "sh", "-c", f'tee {tmp_path}/$$.log | "$0" adapter', program]
-    fuzz("pi-cbor", 2000, "--jobs", 2, *logged, status=0)
+    fuzz("pi-cbor", 2000, *logged, status=0, jobs=2)
     longest = [
         max(len(json.loads(line).get("hex", "")) // 2 for line in log.read_text().splitlines())
         for log in tmp_path.glob("*.log")
@@ -74,7 +74,9 @@ def test_two_faults_give_small_findings_that_become_cases(fuzz, cli, faulty, ref
     _, findings = fuzz("pi-cbor", 4000, *faulty("text", "tag"), status=1)
     by_rule = {case_of(finding)["rules"][0]: finding for finding in findings}
     assert sorted(by_rule) == ["pi.cbor.no-tags", "pi.cbor.utf8"]
-    assert case_of(by_rule["pi.cbor.utf8"])["value"] == "a" * 100
+    # Any one byte a hundred times is as small as it gets.
+    assert case_of(by_rule["pi.cbor.utf8"])["hex"][:4] == "7864"
+    assert len(set(case_of(by_rule["pi.cbor.utf8"])["value"])) == 1
 
     finding = by_rule["pi.cbor.utf8"]
     assert "it decoded another value" in cli("repro", finding, *faulty("text"), status=1).stdout

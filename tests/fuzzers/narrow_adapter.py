@@ -32,7 +32,8 @@ def answer(request):
     reply = ask(request)
     if op == "pi-cbor.decode" and "value" in reply and "text" in faults:
         reply["value"] = cut_long_text(reply["value"])
-    if op == "pi-cbor.decode" and request["hex"].startswith("c1") and "tag" in faults:
+    refuses_tag = op == "pi-cbor.decode" and "no-tags" in reply.get("error", "")
+    if refuses_tag and request["hex"].startswith("c1") and "tag" in faults:
         return {"id": request["id"], "value": 0}
     if op == "pi-cbor.decode" and request["hex"] == "f5":
         if "die" in faults:
