@@ -14,6 +14,8 @@
 namespace wireproof {
 namespace {
 
+constexpr std::array<std::string_view, 7> kNotationTags = {"$bytes",  "$text", "$float", "$map",
+                                                           "$repeat", "$keys", "$nest"};
 constexpr std::size_t kMaxCounterDigits = 20;
 
 std::size_t count_at(const Value& recipe, std::string_view key) {
@@ -175,10 +177,13 @@ class Expander {
 
 }  // namespace
 
+bool mentions_notation_tag(std::string_view bytes) {
+  return std::ranges::any_of(kNotationTags,
+                             [&](std::string_view tag) { return bytes.contains(tag); });
+}
+
 bool is_notation_tag(std::string_view key) {
-  constexpr std::array<std::string_view, 7> kTags = {"$bytes",  "$text", "$float", "$map",
-                                                     "$repeat", "$keys", "$nest"};
-  return key.starts_with('$') && std::ranges::find(kTags, key) != kTags.end();
+  return key.starts_with('$') && std::ranges::find(kNotationTags, key) != kNotationTags.end();
 }
 
 Bytes read_bytes(const Value& recipe) { return Expander().bytes(recipe); }

@@ -13,6 +13,7 @@ inline std::size_t max_recipe_bytes = 128U << 20U;
 inline std::size_t max_recipe_parts = 20'000'000;
 
 bool is_notation_tag(std::string_view key);
+bool mentions_notation_tag(std::string_view bytes);
 
 // Both throw Error.
 Bytes read_bytes(const Value& recipe);

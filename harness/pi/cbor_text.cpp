@@ -80,7 +80,7 @@ struct PrintSink {
     printing->text += is_tagged ? ',' : ':';
     return {printing, depth + 1};
   }
-  void close(Value::Kind kind) const {
+  [[gnu::always_inline]] void close(Value::Kind kind) const {
     if (kind == Value::Kind::map && printing->is_tagged(depth)) printing->text += "]]";
     printing->text += kind == Value::Kind::array ? ']' : '}';
   }
@@ -120,7 +120,7 @@ struct AnnotateSink {
 
 void print_cbor(std::string_view bytes, const CborLimits& limits, const Layer::TextSink& write) {
   Printing printing{write};
-  if (bytes.contains('$')) {
+  if (mentions_notation_tag(bytes)) {
     printing.starts_tagged_map.resize(bytes.size());
     CborWalker(bytes, limits).walk(TagKeySink{&printing, 0});
   }
