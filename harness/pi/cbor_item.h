@@ -75,7 +75,8 @@ struct ValueSink {
     }
   }
   ValueSink element(std::size_t /*index*/) const { return {&value->edit_items().emplace_back()}; }
-  [[gnu::always_inline, gnu::flatten]] ValueSink member(std::size_t /*index*/, const CborItem& key) const {
+  [[gnu::always_inline, gnu::flatten]] ValueSink member(std::size_t /*index*/,
+                                                        const CborItem& key) const {
     return {&value->edit_entries().emplace_back(KeyOnly{key.data}).value};
   }
   void close(Value::Kind /*kind*/) const {}
