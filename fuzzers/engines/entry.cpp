@@ -62,6 +62,11 @@ bool is_for_this_program(std::string_view input) {
          native_codec_for(native_codecs, chosen_target->codec->read(input)) != nullptr;
 }
 
+// libFuzzer uses the format's mutation once in this many, and its own otherwise.
+unsigned mutation_interval() {
+  return chosen_target->is_quick && native_codecs == nullptr ? 1024 : 8;
+}
+
 // 0 if no try fits.
 std::size_t mutate_into(std::span<std::uint8_t> out, Choices& choices, std::string_view input,
                         std::string_view other) {
@@ -111,7 +116,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
                                                std::size_t most, unsigned seed) {
   Choices choices = Choices::from_seed(seed);
   const std::size_t mutated =
-      choices.one_in(chosen_target->mutation_interval)
+      choices.one_in(mutation_interval())
           ? mutate_into({data, most}, choices, view_of(data, size), view_of(data, size))
           : 0;
   return mutated > 0 ? mutated : LLVMFuzzerMutate(data, size, most);
@@ -122,7 +127,7 @@ extern "C" std::size_t LLVMFuzzerCustomCrossOver(const std::uint8_t* data, std::
                                                  std::uint8_t* out, std::size_t most,
                                                  unsigned seed) {
   Choices choices = Choices::from_seed(seed);
-  return choices.one_in(chosen_target->mutation_interval / 2)
+  return choices.one_in(mutation_interval() / 2)
              ? mutate_into({out, most}, choices, view_of(data, size), view_of(other, other_size))
              : 0;
 }

@@ -134,7 +134,7 @@ Target codec_target(std::string name, std::initializer_list<std::string_view> la
 
 std::vector<Target> codec_targets() {
   Target walk = codec_target("pi-cbor", {"pi-cbor"}, check_walk);
-  walk.mutation_interval = 1024;
+  walk.is_quick = true;
   return {codec_target("pi-codec", {"pi-cbor", "pi-frame", "pi-client", "pi-server"},
                        check_round_trips),
           std::move(walk), codec_target("pi-frame", {"pi-frame"}, check_decoder),

@@ -31,9 +31,8 @@ struct Target {
   // With one of these, the target can test a candidate too.
   const CodecFormat* codec = nullptr;
   const scenarios::Scenario* scenario = nullptr;
-  // libFuzzer uses the format's mutation once in this many, and its own otherwise. Under the
-  // sanitizers the format's costs as much as dozens of runs of a quick target.
-  unsigned mutation_interval = 8;
+  // Under the sanitizers, one of the format's mutations costs as much as dozens of its runs.
+  bool is_quick = false;
 };
 
 std::span<const Target> all_targets();
