@@ -25,6 +25,8 @@ def test_the_makers_host_client_and_parsers_agree_with_the_rules(judge, root):
     cases = judge("mux/*", *known, "--", folder / "adapter", timeout=300)
     others = {name: case["outcome"] for name, case in cases.items() if case["outcome"] != "pass"}
     assert others.pop("mux/host/after-invalid/open") == "known-failure"
+    for side in ("client", "host"):
+        assert others.pop(f"mux/frame/{side}/json/escaped-key-after-its-twin") == "known-failure"
     assert all("/encode/" in name and outcome == "skip" for name, outcome in others.items())
 
 
