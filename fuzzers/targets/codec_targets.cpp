@@ -58,14 +58,17 @@ void check_walk(const CodecFormat& format, std::string_view bytes) {
   require(fault->offset <= bytes.size(), "a fault lies inside the input");
 }
 
-void check_decoder(const CodecFormat& format, std::string_view bytes) {
-  const CodecInput input = format.read(bytes);
+void check_decoder(const CodecInput& input) {
   if (!input.is_stream()) return check_payload(*input.layer, input.bytes, input.limits);
   check_stream(input);
   for (const FramePlace& frame : input.frames()) {
     if (frame.length > input.layer->max_payload(input.limits)) break;
     check_payload(*input.layer, input.payload_at(frame), input.limits);
   }
+}
+
+void check_decoding(const CodecFormat& format, std::string_view bytes) {
+  check_decoder(format.read(bytes));
 }
 
 void check_encoder(const Layer& layer, const Value& value, const Limits& limits) {
@@ -103,7 +106,7 @@ void check_round_trips(const CodecFormat& format, std::string_view bytes) {
   const CodecInput input = format.read(bytes);
   std::optional<Question> question = question_for(input);
   if (input.operation == Operation::decode) {
-    check_decoder(format, bytes);
+    check_decoder(input);
     if (question) check_descriptions(input, *question);
   } else if (const std::optional<Vector> bare = input.bare_vector()) {
     check_encoder(*input.layer, *bare->value, input.limits);
@@ -137,8 +140,8 @@ std::vector<Target> codec_targets() {
   walk.is_quick = true;
   return {codec_target("pi-codec", {"pi-cbor", "pi-frame", "pi-client", "pi-server"},
                        check_round_trips),
-          std::move(walk), codec_target("pi-frame", {"pi-frame"}, check_decoder),
-          codec_target("pi-envelope", {"pi-client", "pi-server"}, check_decoder),
+          std::move(walk), codec_target("pi-frame", {"pi-frame"}, check_decoding),
+          codec_target("pi-envelope", {"pi-client", "pi-server"}, check_decoding),
           codec_target("mux-codec", {"mux-client", "mux-host"}, check_round_trips)};
 }
 
